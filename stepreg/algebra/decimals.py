@@ -1,0 +1,59 @@
+"""Numbers as people write them: rounded half away from zero, with no stray float digits."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+
+from stepreg.algebra.real import Real, RealLike
+
+#: Smaller p-values are printed as a bound, because floats run out near here.
+SMALLEST_P = 1e-300
+
+#: Numbers from 10⁻⁵ up to 10¹⁵ are written out in full, and the rest with an exponent.
+PLAIN_EXPONENTS = range(-5, 15)
+
+
+def rounded(value: RealLike | float, figures: int) -> Decimal:
+    """The value to so many significant figures. Zeros are added only where digits were cut.
+
+    >>> rounded(2.5, 4), rounded(2.50001, 4), rounded(0.125, 2)
+    (Decimal('2.5'), Decimal('2.500'), Decimal('0.13'))
+    """
+    top, bottom = Real.of(value).fraction().as_integer_ratio()
+    return Context(prec=figures, rounding=ROUND_HALF_UP).divide(Decimal(top), Decimal(bottom))
+
+
+def decimal(value: RealLike | float, figures: int = 4) -> str:
+    """The value to so many significant figures, keeping every digit before the point.
+
+    >>> [decimal(v) for v in (Fraction(43, 35), 21.5, 540088.14, 8.9757668e-30)]
+    ['1.229', '21.5', '540088', '8.976e-30']
+    """
+    if isinstance(value, float) and not math.isfinite(value):
+        return "undefined"
+    number = rounded(value, figures)
+    if number.adjusted() not in PLAIN_EXPONENTS and number.adjusted() not in range(figures):
+        return f"{number.normalize(Context(prec=figures)):e}".replace("e+", "e")
+    if number.adjusted() >= figures:
+        number = rounded(value, number.adjusted() + 1)
+    return f"{number:f}"
+
+
+def in_full(value: Real, most_figures: int = 15) -> str | None:
+    """The exact decimal, if it ends within so many figures.
+
+    >>> in_full(Real.of("43/8")), in_full(Real.of("43/35"))
+    ('5.375', None)
+    """
+    if value.is_root or Fraction(rounded(value, most_figures)) != value.q:
+        return None
+    return decimal(value, most_figures)
+
+
+def p_value(p: RealLike | float, figures: int = 4) -> str:
+    """A p-value, which is never printed as 0.
+
+    >>> p_value(0.0081053), p_value(0.0)
+    ('0.008105', '< 1e-300')
+    """
+    return f"< {SMALLEST_P}" if float(p) < SMALLEST_P else decimal(p, figures)

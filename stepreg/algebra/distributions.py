@@ -1,0 +1,88 @@
+"""Tail areas and critical values of t and F, one float at a time, without SciPy.
+
+SciPy does not run in the browser and is slow to import, and mpmath's incomplete beta function
+fails far out in the tail. Both distributions reduce to that function, so it is computed here.
+"""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+
+import mpmath
+
+
+@lru_cache(maxsize=256)
+def _log_beta(a: float, b: float) -> float:
+    with mpmath.workdps(30):  # the three logarithms nearly cancel when a is large
+        return float(mpmath.loggamma(a) + mpmath.loggamma(b) - mpmath.loggamma(a + b))
+
+
+def _beta_area(a: float, b: float, odds: float) -> float:
+    """The area to the left of x = odds / (1 + odds) under the beta density."""
+    if odds == 0 or odds == math.inf:
+        return float(odds > 0)
+    if odds > (a + 1) / (b + 1):
+        return 1 - _beta_area_left_of_peak(b, a, 1 / odds)
+    return _beta_area_left_of_peak(a, b, odds)
+
+
+def _beta_area_left_of_peak(a: float, b: float, odds: float) -> float:
+    """The same area by its continued fraction, which converges quickly on this side."""
+    x = odds / (1 + odds)
+    fraction, above, below = 1.0, 1.0, 0.0
+    for term in range(1, 100_000):
+        m = term // 2
+        top = -(a + m) * (a + b + m) if term % 2 else m * (b - m)
+        top *= x / ((a + term - 1) * (a + term))
+        below = 1 / (1 + top * below or 1e-300)
+        above = 1 + top / above or 1e-300
+        fraction *= above * below
+        if abs(above * below - 1) < 3e-16:
+            break
+    height = -a * math.log1p(1 / odds) - b * math.log1p(odds) - _log_beta(a, b)
+    return math.exp(height) / (a * fraction)
+
+
+def f_tail(f: float, df_top: float, df_bottom: float) -> float:
+    """P(F > f).
+
+    >>> round(f_tail(7.71, 1, 4), 3)
+    0.05
+    """
+    if math.isnan(f) or not (df_top > 0 and df_bottom > 0):
+        return math.nan
+    return _beta_area(df_bottom / 2, df_top / 2, df_bottom / (df_top * f)) if f > 0 else 1.0
+
+
+def t_tail(t: float, df: float) -> float:
+    """P(T > t). The square of T has the F distribution on 1 and df degrees of freedom."""
+    beyond = f_tail(t * t, 1, df) / 2
+    return beyond if t >= 0 else 1 - beyond
+
+
+@lru_cache(maxsize=1024)
+def f_cutoff(tail: float, df_top: float, df_bottom: float) -> float:
+    """The f that leaves the area `tail` to its right."""
+    if not (0 < tail < 1 and df_top > 0 and df_bottom > 0):
+        return math.nan
+    return math.exp(_crossing(lambda log_f: f_tail(math.exp(log_f), df_top, df_bottom) > tail))
+
+
+def t_cutoff(tail: float, df: float) -> float:
+    """The t that leaves the area `tail` to its right.
+
+    >>> round(t_cutoff(0.025, 8), 3)
+    2.306
+    """
+    if tail == 0.5:
+        return 0.0
+    return math.copysign(math.sqrt(f_cutoff(2 * min(tail, 1 - tail), 1, df)), 0.5 - tail)
+
+
+def _crossing(is_too_small: Callable[[float], bool]) -> float:
+    """The point at which a condition stops holding, by bisection."""
+    low, high = -256.0, 256.0
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if is_too_small(middle) else (low, middle)
+    return (low + high) / 2

@@ -1,0 +1,188 @@
+"""Print a tree three ways: for reading, as LaTeX, and as keys to press on a calculator.
+
+>>> from stepreg.algebra.tree import Number, Symbol
+>>> line = Symbol("mean_y", r"\\bar{y}") - Symbol("b1", "b_1") * Symbol("mean_x", r"\\bar{x}")
+>>> to_text(line)
+'ȳ − b₁·x̄'
+>>> to_plain(line.substitute({"b1": Number("-1.5")}))
+'mean_y - (-1.5) * mean_x'
+"""
+
+import re
+from collections.abc import Mapping
+from typing import ClassVar
+
+from stepreg.algebra.symbols import escape_latex, symbol_text
+from stepreg.algebra.tree import Apply, Expr, Number, Symbol
+
+# How tightly each kind of node holds together. A looser operand is put in brackets.
+NEGATIVE, SUM, BIG_SUM, PRODUCT, POWER, ATOM = range(6)
+BINDING = {"neg": NEGATIVE, "+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "^": POWER}
+
+
+class Printer:
+    """Plain arithmetic. The other notations override how single pieces are written."""
+
+    minus = "-"
+    #: Functions with a notation of their own; `{0}` is the first operand.
+    templates: ClassVar[Mapping[str, str]] = {"total": "sum({0})"}
+
+    def print(self, node: Expr) -> str:
+        if isinstance(node, Symbol):
+            return self.symbol(node)
+        if isinstance(node, Number):
+            return self.number(node.digits)
+        assert isinstance(node, Apply)
+        first, last = node.operands[0], node.operands[-1]
+        match node.function:
+            case "neg":
+                return self.minus + self.operand(first, BIG_SUM)
+            case "+" | "-":
+                sign = "+" if node.function == "+" else self.minus
+                return f"{self.print(first)} {sign} {self.operand(last, BIG_SUM)}"
+            case "*":
+                return self.product(first, last)
+            case "/":
+                return self.quotient(first, last)
+            case "^":
+                return self.power(first, last)
+        return self.call(node)
+
+    def binding(self, node: Expr) -> int:
+        if isinstance(node, Number):
+            return NEGATIVE if node.digits[0] == "-" else PRODUCT if "e" in node.digits else ATOM
+        return BINDING.get(node.function, ATOM) if isinstance(node, Apply) else ATOM
+
+    def operand(self, node: Expr, at_least: int) -> str:
+        printed = self.print(node)
+        return printed if self.binding(node) >= at_least else self.bracket(printed)
+
+    def bracket(self, printed: str) -> str:
+        return f"({printed})"
+
+    def symbol(self, node: Symbol) -> str:
+        return node.name
+
+    def number(self, digits: str) -> str:
+        return digits
+
+    def product(self, left: Expr, right: Expr) -> str:
+        return f"{self.operand(left, PRODUCT)} * {self.operand(right, PRODUCT)}"
+
+    def quotient(self, top: Expr, bottom: Expr) -> str:
+        return f"{self.operand(top, BIG_SUM)} / {self.operand(bottom, POWER)}"
+
+    def power(self, base: Expr, exponent: Expr) -> str:
+        return f"{self.operand(base, ATOM)}^{self.operand(exponent, ATOM)}"
+
+    def call(self, node: Apply) -> str:
+        operands = [self.print(operand) for operand in node.operands]
+        if node.function in self.templates:
+            return self.templates[node.function].format(*operands)
+        return node.function + self.bracket(", ".join(operands))
+
+
+class TextPrinter(Printer):
+    """Unicode, as it would be written on a board."""
+
+    minus, times, dot, sigma = "−", " × ", "·", "Σ"
+    templates: ClassVar[Mapping[str, str]] = {
+        "abs": "|{0}|",
+        "log": "ln({0})",
+        "t_tail": "P(T > {0})",
+        "f_tail": "P(F > {0})",
+        "t_cutoff": "t({0}; {1})",
+        "f_cutoff": "F({0}; {1}, {2})",
+    }
+
+    def binding(self, node: Expr) -> int:
+        if _is(node, "sqrt"):
+            return POWER
+        return BIG_SUM if _is(node, "total") else super().binding(node)
+
+    def symbol(self, node: Symbol) -> str:
+        return symbol_text(node.latex) if node.latex else node.name
+
+    def number(self, digits: str) -> str:
+        return digits.replace("-", self.minus, 1) if digits[0] == "-" else digits
+
+    def product(self, left: Expr, right: Expr) -> str:
+        first = self.operand(left, POWER if _is(left, "/") else PRODUCT)
+        second = self.operand(right, BIG_SUM if _is(right, "total") else PRODUCT)
+        if not right.names():
+            return first + self.times + second
+        touching = isinstance(left, Number) and self.binding(right) == SUM
+        touching |= self.binding(left) == SUM and self.binding(right) == SUM
+        return first + ("" if touching else self.dot) + second
+
+    def quotient(self, top: Expr, bottom: Expr) -> str:
+        if isinstance(top, Number) and isinstance(bottom, Symbol) or _whole(top) and _whole(bottom):
+            return f"{self.print(top)}/{self.operand(bottom, POWER)}"
+        below = self.print(bottom) if _is(bottom, "total") else self.operand(bottom, POWER)
+        return f"{self.operand(top, BIG_SUM)} / {below}"
+
+    def power(self, base: Expr, exponent: Expr) -> str:
+        if isinstance(exponent, Number) and _whole(exponent):
+            raised = exponent.digits.translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+            return self.operand(base, ATOM) + raised
+        return super().power(base, exponent)
+
+    def call(self, node: Apply) -> str:
+        inside = node.operands[0]
+        if node.function == "total":
+            return self.sigma + self.operand(inside, BIG_SUM)
+        return self.root(inside) if node.function == "sqrt" else super().call(node)
+
+    def root(self, inside: Expr) -> str:
+        return "√" + self.operand(inside, ATOM)
+
+
+class LatexPrinter(TextPrinter):
+    minus, times, dot, sigma = "-", r" \times ", r"\,", r"\sum "
+    templates: ClassVar[Mapping[str, str]] = {
+        **TextPrinter.templates,
+        "abs": r"\left|{0}\right|",
+        "log": r"\ln({0})",
+        "log10": r"\log_{{10}}({0})",
+        "exp": r"\exp({0})",
+        "t_cutoff": r"t_{{{0};\,{1}}}",
+        "f_cutoff": r"F_{{{0};\,{1},\,{2}}}",
+    }
+
+    def binding(self, node: Expr) -> int:
+        return POWER if _is(node, "/") else super().binding(node)
+
+    def bracket(self, printed: str) -> str:
+        is_tall = any(command in printed for command in (r"\frac", r"\sum"))
+        return rf"\left({printed}\right)" if is_tall else f"({printed})"
+
+    def symbol(self, node: Symbol) -> str:
+        return node.latex or rf"\text{{{escape_latex(node.name)}}}"
+
+    def number(self, digits: str) -> str:
+        return re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", digits)
+
+    def quotient(self, top: Expr, bottom: Expr) -> str:
+        return rf"\frac{{{self.print(top)}}}{{{self.print(bottom)}}}"
+
+    def power(self, base: Expr, exponent: Expr) -> str:
+        below = self.operand(base, ATOM)
+        if isinstance(base, Symbol) and "^" in below:
+            below = self.bracket(below)
+        return f"{below}^{{{self.print(exponent)}}}"
+
+    def root(self, inside: Expr) -> str:
+        return rf"\sqrt{{{self.print(inside)}}}"
+
+
+def _is(node: Expr, function: str) -> bool:
+    return isinstance(node, Apply) and node.function == function
+
+
+def _whole(node: Expr) -> bool:
+    return isinstance(node, Number) and node.digits.lstrip("-").isdigit()
+
+
+to_plain = Printer().print
+to_text = TextPrinter().print
+to_latex = LatexPrinter().print

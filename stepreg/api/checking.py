@@ -1,0 +1,7 @@
+"""Checking."""
+
+from stepreg.api.base import FitBase
+
+
+class Checking(FitBase):
+    pass

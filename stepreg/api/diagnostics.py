@@ -1,0 +1,7 @@
+"""Diagnostics."""
+
+from stepreg.api.base import FitBase
+
+
+class Diagnostics(FitBase):
+    pass

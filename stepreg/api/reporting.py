@@ -1,0 +1,7 @@
+"""Reporting."""
+
+from stepreg.api.base import FitBase
+
+
+class Reporting(FitBase):
+    pass

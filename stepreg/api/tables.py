@@ -1,0 +1,7 @@
+"""Tables."""
+
+from stepreg.api.base import FitBase
+
+
+class Tables(FitBase):
+    pass

@@ -1,0 +1,7 @@
+"""Validation."""
+
+from stepreg.api.base import FitBase
+
+
+class Validation(FitBase):
+    pass

@@ -1,0 +1,23 @@
+"""The one error that users are meant to see, and help with wording it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something that the user gave cannot be used. The message says why, and what to do."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Show the message alone in a notebook: the fault is not in the code that raised it."""
+        return [f"InputError: {self}"]
+
+
+def did_you_mean(typed: str, names: Iterable[str]) -> str:
+    """A sentence that offers the nearest name, to append to a message; empty if none is near.
+
+    >>> did_you_mean("Huors", ["marks", "hours"])
+    " Did you mean 'hours'?"
+    """
+    by_lower_case = {name.lower(): name for name in names}
+    nearest = get_close_matches(typed[:100].lower(), by_lower_case, n=1)
+    return f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
