@@ -117,6 +117,8 @@ class Figure:
     alt: str
     caption: Inline = ""
     format: Literal["svg", "png"] = "svg"
+    #: The same picture as a PDF file, for LaTeX, which cannot read SVG.
+    draw_pdf: Callable[[], bytes] | None = None
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,14 @@ class Details:
     blocks: Sequence[Block]
 
 
-Block: TypeAlias = (
-    Heading | Paragraph | Note | Items | Equation | Matrix | Table | Figure | Details
-)
+Block: TypeAlias = Heading | Paragraph | Note | Items | Equation | Matrix | Table | Figure | Details
+
+
+def spans(content: Inline) -> Sequence[Span]:
+    """The pieces of some content, whether it is one piece or several."""
+    return [content] if isinstance(content, str | Math | Styled) else content
+
+
+def plain(content: Inline) -> str:
+    """The words alone, with mathematics in its Unicode spelling."""
+    return "".join(span if isinstance(span, str) else span.text for span in spans(content))

@@ -1,0 +1,127 @@
+"""A document, and the formats that it can be had in. A format is loaded when it is asked for."""
+
+import json
+import math
+import sys
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, TextIO
+
+from stepreg.document import terminal
+from stepreg.document.files import Attachments, write_file
+from stepreg.document.nodes import Block
+from stepreg.errors import InputError
+
+ENDINGS = (".html", ".md", ".tex", ".txt", ".json")
+
+
+class Document:
+    """A title and blocks. It shows itself in a terminal or a notebook, and saves in five formats.
+
+    `data` is the same content for programs: it is what `to_json` writes.
+
+    >>> from stepreg.document import Heading, Paragraph
+    >>> Document("", [Heading("3. Slope"), Paragraph("The line rises.")])
+    3. Slope
+       The line rises.
+    """
+
+    def __init__(
+        self, title: str, blocks: Iterable[Block], data: Mapping[str, Any] | None = None
+    ) -> None:
+        self.title = title
+        self.blocks = list(blocks)
+        self.data = data
+
+    def to_text(
+        self, width: int | None = None, *, encoding: str = "utf-8", colour: bool = False
+    ) -> str:
+        """Text in lines of at most `width`, using only characters that the encoding has."""
+        from stepreg.document import text, typewriter
+
+        writer = typewriter.Typewriter(encoding, colour)
+        return text.render(self.title, self.blocks, writer, width or terminal.DEFAULT_WIDTH)
+
+    def print(self, stream: TextIO | None = None) -> None:
+        """Print the text, to suit the stream's width and encoding, in colour on a terminal."""
+        stream = stream or sys.stdout
+        encoding, colour = terminal.encoding_of(stream), terminal.shows_colour(stream)
+        text = self.to_text(terminal.width_of(stream), encoding=encoding, colour=colour)
+        print(text, file=stream, flush=True)
+
+    def to_markdown(self, attachments: Attachments | None = None) -> str:
+        """GitHub's Markdown. With nowhere to attach their files, figures are described."""
+        from stepreg.document import markdown
+
+        return markdown.render(self.title, self.blocks, attachments)
+
+    def to_latex(self, attachments: Attachments | None = None) -> str:
+        """A file for pdflatex. With nowhere to attach their files, figures are described."""
+        from stepreg.document import latex
+
+        return latex.render(self.title, self.blocks, attachments)
+
+    def to_html(self) -> str:
+        """A whole page, which needs no other file and no network."""
+        from stepreg.document import page
+
+        return page.page(self.title, self.to_html_fragment(level=1))
+
+    def to_html_fragment(
+        self, *, maths: Literal["mathml", "tex"] = "mathml", level: int = 2
+    ) -> str:
+        """HTML to put inside another page, with the title as a heading of the given level."""
+        from stepreg.document import html
+
+        return html.Html(maths, level).document(self.title, self.blocks)
+
+    def to_json(self) -> str:
+        """The data as strict JSON: a number that is undefined or infinite becomes `null`."""
+        data = {"title": self.title, "text": self.to_text()} if self.data is None else self.data
+        return json.dumps(_strict(data), indent=2, allow_nan=False)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Save in the format that the name's ending asks for: .html, .md, .tex, .txt or .json."""
+        file = Path(path).expanduser()
+        attachments = Attachments(file)
+        content = self._in_format_of(file, attachments)
+        attachments.save()
+        write_file(file, content.rstrip("\n") + "\n")
+
+    def _in_format_of(self, file: Path, attachments: Attachments) -> str:
+        match file.suffix.lower():
+            case ".html" | ".htm":
+                return self.to_html()
+            case ".md":
+                return self.to_markdown(attachments)
+            case ".tex":
+                return self.to_latex(attachments)
+            case ".txt":
+                return self.to_text()
+            case ".json":
+                return self.to_json()
+        advice = " For a PDF, save as .html and print it from a browser."
+        raise InputError(
+            f"Cannot tell which format to save '{file}' in. End its name with one of "
+            f"{', '.join(ENDINGS)}.{advice if file.suffix.lower() == '.pdf' else ''}"
+        )
+
+    def __repr__(self) -> str:
+        return self.to_text(encoding=terminal.encoding_of(sys.stdout))
+
+    def _repr_html_(self) -> str:
+        from stepreg.document import page
+
+        return page.embedded(self.to_html_fragment())
+
+
+def _strict(value: Any) -> Any:
+    """The value in JSON's own types. NumPy's numbers and arrays have `tolist`."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {_strict(key): _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

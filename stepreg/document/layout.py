@@ -1,0 +1,114 @@
+"""Decisions of layout that every format shares: how tables line up and where equations break."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from stepreg.document.nodes import Equation, Inline, Link, Table, plain
+
+#: A number, whose `tail` is all that follows its whole part.
+NUMBER = re.compile(r"(?:[<>≈] ?)?[-−+]?\d+(?:,\d{3})*(?P<tail>(?:\.\d+)?(?:e[-−+]?\d+|/\d+)? ?%?)")
+#: Cells that may stand among numbers without making the column one of words.
+GAPS = {"", "…", "⋮", "⋯", "...", "-", "–", "—", "undefined"}
+#: Links of an equation that are no longer than this may share a line.
+SHORT_LINK = 18
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A table's cell. Set flush right with room for `padding` after it, a number lines up."""
+
+    content: Inline
+    padding: str = ""
+    is_number: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    """A table's column: its heading, then its rows and footer as `cells`."""
+
+    heading: Inline
+    cells: Sequence[Cell]
+    is_numeric: bool
+
+
+def columns(table: Table) -> list[Column]:
+    """The table by columns, with short rows filled out."""
+    rows = [table.header, *table.rows, *table.footer]
+    return [column(cells, heading) for heading, *cells in zip_longest(*rows, fillvalue="")]
+
+
+def column(contents: Sequence[Inline], heading: Inline = "") -> Column:
+    """A column that is mostly numbers gets true minus signs, and lines up on the point.
+
+    >>> [(cell.content, cell.padding) for cell in column(["-1.25", "10", "0.5"]).cells]
+    [('−1.25', ''), ('10', '.25'), ('0.5', '5')]
+    """
+    texts = [plain(content) for content in contents]
+    numbers = [NUMBER.fullmatch(text) for text in texts]
+    tails = [number["tail"] for number in numbers if number]
+    if not tails or 2 * len(tails) < sum(text not in GAPS for text in texts):
+        return Column(heading, [Cell(content) for content in contents], is_numeric=False)
+    longest = max(tails, key=len)
+    cells = [_cell(*pair, longest) for pair in zip(contents, numbers, strict=True)]
+    return Column(heading, cells, is_numeric=True)
+
+
+def _cell(content: Inline, number: re.Match[str] | None, longest_tail: str) -> Cell:
+    if not number:
+        return Cell(content)
+    signed = content.replace("-", "−") if isinstance(content, str) else content
+    return Cell(signed, longest_tail[len(number["tail"]) :], is_number=True)
+
+
+def narrowed(widths: Sequence[int], least: Sequence[int], room: int) -> list[int]:
+    """Column widths that fit the room, if trimming the widest down to their least can do it.
+
+    >>> narrowed([6, 50, 30], least=[6, 12, 12], room=56)
+    [6, 25, 25]
+    """
+    for limit in range(min(max(widths), room), 0, -1):
+        trimmed = [max(low, min(width, limit)) for width, low in zip(widths, least, strict=True)]
+        if sum(trimmed) <= room:
+            return trimmed
+    return list(least)
+
+
+def panels(widths: Sequence[int], room: int) -> list[list[int]]:
+    """The columns dealt into tables that fit the room. Each table repeats the first column.
+
+    >>> panels([4, 10, 10, 10], room=25)
+    [[0, 1, 2], [0, 3]]
+    """
+    dealt = [[0]]
+    for index in range(1, len(widths)):
+        if len(dealt[-1]) > 1 and sum(widths[i] for i in dealt[-1]) + widths[index] > room:
+            dealt.append([0])
+        dealt[-1].append(index)
+    return dealt
+
+
+def has_reasons(equation: Equation) -> bool:
+    return any(link.reason for link in equation.links)
+
+
+def chain_text(equation: Equation) -> str:
+    """The whole chain on one line, without its reasons."""
+    links = (f"{link.relation} {link.right.text}" for link in equation.links)
+    return " ".join([equation.left.text, *links])
+
+
+def chain_lines(equation: Equation) -> list[list[Link]]:
+    """The links of a broken chain, a line each. Short ones, such as `= 43/35 ≈ 1.229`, pair up."""
+    lines: list[list[Link]] = []
+    for link in equation.links:
+        if lines and len(lines[-1]) == 1 and _is_short(lines[-1][0]) and _is_short(link):
+            lines[-1].append(link)
+        else:
+            lines.append([link])
+    return lines
+
+
+def _is_short(link: Link) -> bool:
+    return not link.reason and len(link.right.text) <= SHORT_LINK
