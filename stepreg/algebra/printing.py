@@ -12,7 +12,7 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
-from stepreg.algebra.symbols import escape_latex, symbol_text
+from stepreg.algebra.symbols import SUPERSCRIPTS, escape_latex, symbol_text
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 
 # How tightly each kind of node holds together. A looser operand is put in brackets.
@@ -98,7 +98,8 @@ class TextPrinter(Printer):
     def binding(self, node: Expr) -> int:
         if _is(node, "sqrt"):
             return POWER
-        return BIG_SUM if _is(node, "total") else super().binding(node)
+        is_total = isinstance(node, Symbol) and node.latex.startswith(r"\sum")
+        return BIG_SUM if is_total or _is(node, "total") else super().binding(node)
 
     def symbol(self, node: Symbol) -> str:
         return symbol_text(node.latex) if node.latex else node.name
@@ -108,7 +109,7 @@ class TextPrinter(Printer):
 
     def product(self, left: Expr, right: Expr) -> str:
         first = self.operand(left, POWER if _is(left, "/") else PRODUCT)
-        second = self.operand(right, BIG_SUM if _is(right, "total") else PRODUCT)
+        second = self.operand(right, BIG_SUM if self.binding(right) == BIG_SUM else PRODUCT)
         if not right.names():
             return first + self.times + second
         touching = isinstance(left, Number) and self.binding(right) == SUM
@@ -116,14 +117,16 @@ class TextPrinter(Printer):
         return first + ("" if touching else self.dot) + second
 
     def quotient(self, top: Expr, bottom: Expr) -> str:
-        if isinstance(top, Number) and isinstance(bottom, Symbol) or _whole(top) and _whole(bottom):
+        if (isinstance(top, Number) and isinstance(bottom, Symbol)) or (
+            _whole(top) and _whole(bottom)
+        ):
             return f"{self.print(top)}/{self.operand(bottom, POWER)}"
-        below = self.print(bottom) if _is(bottom, "total") else self.operand(bottom, POWER)
+        below = self.operand(bottom, BIG_SUM if self.binding(bottom) == BIG_SUM else POWER)
         return f"{self.operand(top, BIG_SUM)} / {below}"
 
     def power(self, base: Expr, exponent: Expr) -> str:
         if isinstance(exponent, Number) and _whole(exponent):
-            raised = exponent.digits.translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+            raised = exponent.digits.translate(SUPERSCRIPTS)
             return self.operand(base, ATOM) + raised
         return super().power(base, exponent)
 
@@ -167,7 +170,7 @@ class LatexPrinter(TextPrinter):
 
     def power(self, base: Expr, exponent: Expr) -> str:
         below = self.operand(base, ATOM)
-        if isinstance(base, Symbol) and "^" in below:
+        if isinstance(base, Symbol) and "^" in base.latex and below == base.latex:
             below = self.bracket(below)
         return f"{below}^{{{self.print(exponent)}}}"
 

@@ -1,0 +1,142 @@
+"""From a quantity's name as someone types it to its name in the graph."""
+
+import re
+import unicodedata
+
+from stepreg.errors import InputError, did_you_mean
+from stepreg.formulas.graph import Graph, graph_for
+from stepreg.formulas.setting import Setting
+
+#: Other spellings, in lower case and without `_`, `-`, `^`, dots, brackets or spaces.
+SPELLINGS = {
+    "b1": "slope gradient beta1 beta1hat",
+    "b0": "intercept constant beta0 beta0hat",
+    "mean_x": "xbar xmean x̄",
+    "mean_y": "ybar ymean ȳ",
+    "sum_x": "σx",
+    "sum_y": "σy",
+    "sum_xx": "sumx2 σx2",
+    "sum_yy": "sumy2 σy2",
+    "sum_xy": "σxy",
+    "sxx": "ssxx ssx",
+    "syy": "ssyy ssy",
+    "sxy": "ssxy sp spxy",
+    "var_x": "sx2 s2x",
+    "var_y": "sy2 s2y",
+    "sd_x": "sx",
+    "sd_y": "sy",
+    "cov": "covariance covxy",
+    "r": "cor corr correlation rxy",
+    "sst": "tss ssto sstot sstotal",
+    "ssr": "ssreg ssregression ssm ssmodel",
+    "sse": "rss ssres ssresid ssresidual sserror",
+    "df_model": "dfr dfreg dfregression df1",
+    "df_residual": "df dfe dferror dfres dfresid df2",
+    "df_total": "dft",
+    "msr": "msreg msm",
+    "mse": "s2 msres",
+    "s": "sigma sigmahat rse ser residualse",
+    "r_squared": "r2 rsq rsquare",
+    "adj_r_squared": "adjr2 r2adj adjustedr2 adjrsq adjustedrsquared",
+    "se_b1": "seslope sb1",
+    "se_b0": "seintercept sb0",
+    "t_b1": "t tstat tvalue tslope",
+    "p_b1": "p pvalue pval pslope",
+    "b1_margin": "margin",
+    "b1_lower": "lower",
+    "b1_upper": "upper",
+    "t_critical": "tcrit t* tstar",
+    "f": "fstat fvalue",
+    "f_p": "pf",
+    "f_critical": "fcrit f*",
+    "r_critical": "rcrit r*",
+    "prediction": "predicted pred yhat ŷ",
+    "residual": "resid e",
+    "leverage": "h hat",
+    "standardized": "standardised rstandard",
+    "studentized": "studentised rstudent",
+    "semistudentized": "semistudentised",
+    "cooks_d": "cook cooks cooksdistance",
+    "vif_b1": "vif",
+    "tolerance_b1": "tolerance",
+}
+
+#: Names that books use in two senses, and the question to ask instead of guessing.
+TWO_SENSES = {
+    "s_xy": "the sum of products (sxy) or the covariance (cov)",
+    "s_xx": "the sum of squares (sxx) or the variance (var_x)",
+    "s_yy": "the sum of squares (syy) or the variance (var_y)",
+    "ess": "the explained sum of squares (ssr) or the error sum of squares (sse)",
+    "se": "the residual standard error (s) or the slope's standard error (se_b1)",
+    "a": "the intercept (b0) or the slope (b1)",
+    "b": "the intercept (b0) or the slope (b1)",
+}
+
+#: Spellings that mean "the slope's", and so need a number when there are several slopes.
+OF_THE_SLOPE = {"b1", "se_b1", "t_b1", "p_b1", "b1_margin", "b1_lower", "b1_upper"}
+
+SSR_NOTE = (
+    "ssr is read as the regression sum of squares. If your book uses SSR for the sum of "
+    "squared residuals, that is sse here."
+)
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[-_^.()'’\s]", "", unicodedata.normalize("NFKC", name).lower())
+
+
+_BY_SPELLING = {_bare(each): name for name, line in SPELLINGS.items() for each in line.split()}
+
+
+def askable(graph: Graph) -> list[str]:
+    """The names of the single numbers in a graph: no columns, and no templates such as `se_bj`."""
+    return [
+        name
+        for name, quantity in graph.items()
+        if not quantity.is_column and not re.search(r"(?<!ad)j", name)
+    ]
+
+
+def resolve(typed: str, graph: Graph) -> str:
+    """The graph's name for a quantity, or an InputError that asks which one was meant.
+
+    >>> [resolve(name, graph_for(Setting())) for name in ("slope", "R²", "RSS", "SE(b1)", "t")]
+    ['b1', 'r_squared', 'sse', 'se_b1', 't_b1']
+    """
+    typed = typed.strip()
+    if not typed.startswith("S_") and typed.lower() in TWO_SENSES:
+        senses = TWO_SENSES[typed.lower()]
+        raise InputError(f"Books use '{typed}' in two senses. Do you mean {senses}?")
+    names = {_bare(name): name for name in askable(graph)}
+    name = names.get(_bare(typed)) or _BY_SPELLING.get(_bare(typed), "")
+    if name in OF_THE_SLOPE and graph.setting.k > 1 and "1" not in _bare(typed):
+        raise InputError(
+            f"There are {graph.setting.k} slopes, so '{typed}' could be any of them. "
+            f"Say which: {name}, {name.replace('1', '2')} and so on, in column order."
+        )
+    if name not in graph:
+        raise InputError(_why_absent(typed, name, graph))
+    return name
+
+
+def notes_on(typed_names: list[str]) -> list[str]:
+    """What to tell a user about how their names were read."""
+    return [SSR_NOTE] if any(_bare(name) == "ssr" for name in typed_names) else []
+
+
+def _why_absent(typed: str, name: str, graph: Graph) -> str:
+    of_a_line = {_bare(each): each for each in askable(graph_for(Setting()))}
+    if name or _bare(typed) in of_a_line:
+        if graph.setting.k > 1 and (name or of_a_line[_bare(typed)]) in ("sxx", "sxy", "mean_x"):
+            return (
+                f"There are {graph.setting.k} predictors, so '{typed}' could belong to any of "
+                "them. Say which, by its number: mean_x1, s11 or s1y for the first, and so on."
+            )
+        return f"This kind of model has no '{typed}'. {_examples(graph)}"
+    hint = did_you_mean(typed, [*askable(graph), "slope", "intercept"])
+    return f"No quantity is called '{typed[:60]}'.{hint or ' ' + _examples(graph)}"
+
+
+def _examples(graph: Graph) -> str:
+    usual = ("b0", "b1", "sxy", "r", "sse", "r_squared", "s", "se_b1", "t_b1", "f")
+    return f"Some that it has: {', '.join(name for name in usual if name in graph)}."

@@ -1,0 +1,39 @@
+"""The partial F test, which compares a model with a smaller one nested inside it."""
+
+from stepreg.algebra.functions import Value, f_cutoff, f_tail
+from stepreg.formulas.declaring import declare, quantity, route
+
+declare("q", "q", "Number of columns dropped")
+declare("sse_reduced", r"\mathrm{SSE}_\mathrm{reduced}", "SSE of the reduced model")
+
+
+@quantity(r"R^2_\mathrm{reduced}", "R² of the reduced model")
+def r_squared_reduced(sse_reduced: Value, sst: Value) -> Value:
+    return 1 - sse_reduced / sst
+
+
+@quantity(r"F_\mathrm{partial}", "Partial F statistic")
+def partial_f(sse_reduced: Value, sse: Value, q: Value, mse: Value) -> Value:
+    """The fall in SSE for each added column, measured against the full model's MSE.
+
+    >>> partial_f(sse_reduced=100, sse=60, q=2, mse=4)
+    5.0
+    """
+    return ((sse_reduced - sse) / q) / mse
+
+
+@route("partial_f")
+def partial_f_from_r_squared(
+    r_squared: Value, r_squared_reduced: Value, q: Value, df_residual: Value
+) -> Value:
+    return ((r_squared - r_squared_reduced) / q) / ((1 - r_squared) / df_residual)
+
+
+@quantity(r"p_\mathrm{partial}", "p-value of the partial F")
+def partial_f_p(partial_f: Value, q: Value, df_residual: Value) -> Value:
+    return f_tail(partial_f, q, df_residual)
+
+
+@quantity(r"F^*_\mathrm{partial}", "Critical value of the partial F")
+def partial_f_critical(alpha: Value, q: Value, df_residual: Value) -> Value:
+    return f_cutoff(alpha, q, df_residual)

@@ -1,0 +1,69 @@
+"""A prediction at new values of the predictors, with its two intervals."""
+
+from stepreg.algebra.functions import Value, sqrt
+from stepreg.formulas.declaring import quantity, route
+from stepreg.formulas.line import on_the_line
+from stepreg.formulas.setting import through_origin, unweighted
+
+
+@quantity(r"\hat{y}_0", "Prediction")
+def prediction(bs: Value, new_xs: Value) -> Value:
+    return on_the_line(bs, new_xs)
+
+
+@quantity("h_0", "Leverage of the new point")
+def new_leverage(n: Value, new_x: Value, mean_x: Value, sxx: Value) -> Value:
+    """Least at the mean of x, which is where the line is known best."""
+    return 1 / n + (new_x - mean_x) ** 2 / sxx
+
+
+@route("new_leverage", when=through_origin)
+def new_leverage_through_origin(new_x: Value, sum_xx: Value) -> Value:
+    return new_x**2 / sum_xx
+
+
+@quantity(r"\mathrm{SE}_\mathrm{mean}", "Standard error of the mean response")
+def se_mean(s: Value, new_leverage: Value) -> Value:
+    """The uncertainty in the height of the line."""
+    return s * sqrt(new_leverage)
+
+
+@quantity(r"\mathrm{margin}_\mathrm{mean}", "Margin of error for the mean")
+def mean_margin(t_star: Value, se_mean: Value) -> Value:
+    return t_star * se_mean
+
+
+@quantity(r"\mathrm{lower}_\mathrm{mean}", "Lower end of the interval for the mean")
+def mean_lower(prediction: Value, mean_margin: Value) -> Value:
+    return prediction - mean_margin
+
+
+@quantity(r"\mathrm{upper}_\mathrm{mean}", "Upper end of the interval for the mean")
+def mean_upper(prediction: Value, mean_margin: Value) -> Value:
+    return prediction + mean_margin
+
+
+@quantity(r"\mathrm{SE}_\mathrm{new}", "Standard error of a prediction", route_when=unweighted)
+def se_prediction(s: Value, new_leverage: Value) -> Value:
+    """The 1 adds the new case's own scatter about the line."""
+    return s * sqrt(1 + new_leverage)
+
+
+@route("se_prediction", when=unweighted)
+def se_prediction_from_se_mean(s: Value, se_mean: Value) -> Value:
+    return sqrt(s**2 + se_mean**2)
+
+
+@quantity(r"\mathrm{margin}_\mathrm{new}", "Margin of error for a new case")
+def prediction_margin(t_star: Value, se_prediction: Value) -> Value:
+    return t_star * se_prediction
+
+
+@quantity(r"\mathrm{lower}_\mathrm{new}", "Lower end of the prediction interval")
+def prediction_lower(prediction: Value, prediction_margin: Value) -> Value:
+    return prediction - prediction_margin
+
+
+@quantity(r"\mathrm{upper}_\mathrm{new}", "Upper end of the prediction interval")
+def prediction_upper(prediction: Value, prediction_margin: Value) -> Value:
+    return prediction + prediction_margin

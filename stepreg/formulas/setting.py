@@ -1,0 +1,81 @@
+"""The kind of model and of question, which decides the formulas that apply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The defaults describe simple regression with a two-sided test."""
+
+    k: int = 1  #: predictor columns
+    intercept: bool = True
+    weighted: bool = False
+    logarithm: str = ""  #: "log" or "log10", if that is taken of the response
+    method: str = "deviations"
+    alternative: str = "two-sided"
+    has_null: bool = False  #: slopes are tested against some value other than 0
+    own_multiplier: bool = False  #: intervals cannot use the test's critical value
+    j: int | None = None  #: the coefficient at hand, in a per-coefficient formula
+
+    @property
+    def coefficients(self) -> range:
+        """The numbers of the coefficients. The intercept is number 0."""
+        return range(0 if self.intercept else 1, self.k + 1)
+
+
+Condition: TypeAlias = Callable[[Setting], bool]
+
+
+def always(setting: Setting) -> bool:
+    return True
+
+
+def never(setting: Setting) -> bool:
+    return False
+
+
+def unweighted(setting: Setting) -> bool:
+    return not setting.weighted
+
+
+def with_intercept(setting: Setting) -> bool:
+    return setting.intercept
+
+
+def ordinary(setting: Setting) -> bool:
+    """An intercept, and no weights."""
+    return setting.intercept and not setting.weighted
+
+
+def simple(setting: Setting) -> bool:
+    """An ordinary model with one predictor."""
+    return ordinary(setting) and setting.k == 1
+
+
+def two_predictors(setting: Setting) -> bool:
+    return ordinary(setting) and setting.k == 2
+
+
+def through_origin(setting: Setting) -> bool:
+    """One predictor, no intercept and no weights."""
+    return setting.k == 1 and not setting.intercept and not setting.weighted
+
+
+def with_predictors(setting: Setting) -> bool:
+    return setting.k > 0
+
+
+def each_slope(setting: Setting) -> bool:
+    return setting.j != 0
+
+
+def each_of_several(setting: Setting) -> bool:
+    """Each predictor of an ordinary model that has several."""
+    return ordinary(setting) and setting.k > 1 and each_slope(setting)
+
+
+def by_sums(setting: Setting) -> bool:
+    """The computational formulas were asked for."""
+    return setting.method == "sums"

@@ -1,0 +1,55 @@
+"""Back from a model of the logarithm of y to y itself."""
+
+from stepreg.algebra.functions import Value, exp, log
+from stepreg.algebra.tree import Number
+from stepreg.formulas.declaring import quantity, route
+from stepreg.formulas.setting import Setting, each_slope
+
+
+def _logged(setting: Setting) -> bool:
+    return bool(setting.logarithm)
+
+
+def _natural(setting: Setting) -> bool:
+    return setting.logarithm == "log"
+
+
+def _common(setting: Setting) -> bool:
+    return setting.logarithm == "log10"
+
+
+@quantity(r"\mathrm{median}", "Prediction on the original scale", _logged, route_when=_natural)
+def back_prediction(prediction: Value) -> Value:
+    """Undoing the logarithm gives the median response, which lies below the mean."""
+    return exp(prediction)
+
+
+@route("back_prediction", when=_common)
+def back_prediction_from_log10(prediction: Value) -> Value:
+    return 10**prediction
+
+
+@quantity(r"\mathrm{mean}", "Mean on the original scale", _logged, route_when=_natural)
+def back_mean(prediction: Value, mse: Value) -> Value:
+    """An estimate that holds when the errors are normal on the log scale."""
+    return exp(prediction + mse / 2)
+
+
+@route("back_mean", when=_common)
+def back_mean_from_log10(prediction: Value, mse: Value) -> Value:
+    return 10 ** (prediction + log(Number("10")) * mse / 2)
+
+
+@quantity(
+    r"\mathrm{percent}(b_j)",
+    "Percentage change in y",
+    when=lambda setting: _logged(setting) and each_slope(setting),
+    route_when=_natural,
+)
+def percent_bj(bj: Value) -> Value:
+    return 100 * (exp(bj) - 1)
+
+
+@route("percent_bj", when=_common)
+def percent_bj_from_log10(bj: Value) -> Value:
+    return 100 * (10**bj - 1)
