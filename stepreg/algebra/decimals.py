@@ -1,5 +1,7 @@
 """Numbers as people write them: rounded half away from zero, with no stray float digits."""
 
+from __future__ import annotations
+
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
