@@ -1,1 +1,18 @@
-"""."""
+"""Tables, from wherever users keep them, and the data sets that come with stepreg."""
+
+from stepreg.data.catalogue import DATASETS, Dataset, Variable, dataset
+from stepreg.data.column import Column
+from stepreg.data.reading import load, read_bytes, read_table
+from stepreg.data.table import Table
+
+__all__ = [
+    "DATASETS",
+    "Column",
+    "Dataset",
+    "Table",
+    "Variable",
+    "dataset",
+    "load",
+    "read_bytes",
+    "read_table",
+]

@@ -1,0 +1,170 @@
+"""Tables from data that is already in memory. Each column is copied once, and no more."""
+
+import sys
+from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stepreg.data.cells import as_cell
+from stepreg.data.column import LARGEST_SAFE_WHOLE, Coded, code
+from stepreg.data.marks import Evidence
+from stepreg.data.table import Raw, Table, name_columns
+from stepreg.errors import InputError
+
+
+def from_memory(data: Any, decimal: str | None) -> Table:
+    header, columns = _columns(data)
+    names, notes = name_columns([_name(label) for label in header])
+    if not names:
+        raise InputError("The data has no columns.")
+    raw = {name: _own(name, column) for name, column in zip(names, columns, strict=True)}
+    return Table(raw, _common_length(raw), "the data", notes, evidence=Evidence(decimal))
+
+
+def _is(value: object, library: str, kind: str) -> bool:
+    """Whether a value is of a library's class. If the library is not loaded, it cannot be."""
+    return isinstance(value, getattr(sys.modules.get(library), kind, ()))
+
+
+def _columns(data: Any) -> tuple[Iterable[object], Iterable[Any]]:
+    """The labels and the columns of anything like a table."""
+    if _is(data, "pandas", "DataFrame"):
+        return data.columns.tolist(), (series for _, series in data.items())
+    if _is(data, "polars", "LazyFrame"):
+        data = data.collect()
+    if _is(data, "polars", "DataFrame"):
+        return data.columns, data.get_columns()
+    if isinstance(data, Mapping):
+        _check_aligned(data)
+        return data.keys(), data.values()
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return data.dtype.names, (data[name] for name in data.dtype.names)
+    if isinstance(data, np.ndarray) and data.ndim == 2:
+        return numbered(data.shape[1]), np.asarray(data).T if type(data) is np.matrix else data.T
+    if isinstance(data, list | tuple) and data:
+        return _columns_of_rows(data)
+    raise _not_a_table(data)
+
+
+def _columns_of_rows(rows: Sequence[Any]) -> tuple[Iterable[object], Iterable[Any]]:
+    if all(isinstance(row, Mapping) for row in rows):
+        labels = {label: None for row in rows for label in row}
+        return labels, ([row.get(label) for row in rows] for label in labels)
+    if not all(isinstance(row, list | tuple | np.ndarray) for row in rows):
+        raise _not_a_table(rows)
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError(f"Row {number} has {len(row)} values, but row 1 has {len(rows[0])}.")
+    if len(rows) > 1 and all(isinstance(value, str) for value in rows[0]):
+        return rows[0], zip(*rows[1:], strict=True)
+    return getattr(rows[0], "_fields", numbered(len(rows[0]))), zip(*rows, strict=True)
+
+
+def _not_a_table(data: object) -> InputError:
+    return InputError(
+        f"This {type(data).__name__} is not a table. Give a DataFrame, a dict of columns such as "
+        "{'x': [1, 2, 3], 'y': [2, 4, 5]}, a file's path or the name of a bundled data set."
+    )
+
+
+def _check_aligned(data: Mapping[object, Any]) -> None:
+    """pandas pairs rows by label and we by position, so refuse Series on which the two differ."""
+    series = [(name, s.index) for name, s in data.items() if _is(s, "pandas", "Series")]
+    for name, index in series[1:]:
+        first = series[0][1]
+        if len(index) == len(first) and not index.equals(first) and index.isin(first).all():
+            raise InputError(
+                f"{series[0][0]} and {name} list the same rows in different orders. "
+                "Put them in one DataFrame, or pass .to_numpy() of each to pair them as they stand."
+            )
+
+
+def numbered(count: int) -> list[str]:
+    """Names for columns that came without any."""
+    return [f"x{place}" for place in range(1, count + 1)]
+
+
+def _name(label: object) -> str:
+    if isinstance(label, tuple):
+        return "_".join(filter(None, map(_name, label)))
+    return str(as_cell(label)).strip()
+
+
+def _common_length(raw: Mapping[str, Raw]) -> int:
+    lengths = {len(c.codes if isinstance(c, Coded) else c): name for name, c in raw.items()}
+    if len(lengths) > 1:
+        (one, first), (other, second), *_ = lengths.items()
+        raise InputError(
+            f"{first} has {one} values but {second} has {other}: every column needs one a row."
+        )
+    return next(iter(lengths))
+
+
+def _own(name: str, values: Any) -> Raw:
+    """A copy of one column, which nothing that the user does later can change."""
+    if type(values) is np.ndarray:
+        return _own_array(name, values)
+    if isinstance(values, np.ma.MaskedArray):
+        return _own(name, values.tolist())
+    if _is(values, "polars", "Series"):
+        return _own_polars(name, values)
+    if _is(values, "pandas", "Series") or _is(values, "pandas", "Index"):
+        return _own(name, values.values)
+    if _is(values, "pandas", "Categorical"):
+        levels = tuple(str(as_cell(level)) for level in values.categories)
+        return Coded(np.where(values.codes < 0, np.nan, values.codes), levels)
+    if hasattr(values, "isna") and hasattr(values, "dtype"):
+        return _own_extension(name, values)
+    if hasattr(values, "__array__"):
+        return _own_array(name, np.asarray(values))
+    return _own_items(name, values)
+
+
+def _own_array(name: str, array: NDArray[Any]) -> Raw:
+    if array.ndim == 2 and array.shape[1] == 1:
+        array = array[:, 0]
+    kind = array.dtype.kind
+    if array.ndim != 1:
+        raise InputError(f"{name} must be one column of values, but its shape is {array.shape}.")
+    if kind in "fiu":
+        floats = array.astype(float)
+        # The sum of squares bounds the largest value, and is the quicker to find.
+        safe = kind == "f" or floats @ floats < 1e31 or abs(floats).max() <= LARGEST_SAFE_WHOLE
+        return floats if safe else array.copy()
+    if kind in "Mm":  # in nanoseconds, dates would come out as whole numbers
+        return array.astype(f"{kind}8[us]")
+    return array.copy()
+
+
+def _own_extension(name: str, array: Any) -> Raw:
+    """One of pandas's own arrays, which mark missing values in their own way."""
+    if array.dtype.kind in "fiu":
+        floats = array.to_numpy(dtype=float, na_value=np.nan)
+        if array.dtype.kind == "f" or not (abs(floats) > LARGEST_SAFE_WHOLE).any():
+            return _own_array(name, floats)
+    return np.array(array.astype(object), dtype=object)
+
+
+def _own_polars(name: str, series: Any) -> Raw:
+    if _is(series.dtype, "polars", "Enum"):
+        return code(series.to_list(), series.dtype.categories.to_list())
+    native = series.dtype.is_float() or str(series.dtype) in ("Int32", "Int64", "Boolean")
+    if native and (series.dtype.is_float() or not series.null_count()):
+        return _own_array(name, series.to_numpy())
+    return _own_items(name, series.to_list())
+
+
+def _own_items(name: str, values: Any) -> Raw:
+    if isinstance(values, str | bytes | Set | Mapping) or not isinstance(values, Iterable):
+        raise InputError(
+            f"{name} must be a list of values, one a row, not a {type(values).__name__}."
+        )
+    items = list(values)
+    kinds = set(map(type, items))
+    if kinds <= {float, int} and max(map(abs, items), default=0) <= LARGEST_SAFE_WHOLE:
+        return np.array(items, dtype=float)
+    if kinds <= {list, tuple} and set(map(len, items)) == {1}:
+        items = [item for (item,) in items]
+    return np.fromiter(items, dtype=object, count=len(items))

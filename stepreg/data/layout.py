@@ -1,0 +1,144 @@
+"""From rows of cells, as they lie in a file or a sheet, to a table."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from stepreg.data.cells import quoted
+from stepreg.data.footer import LONGEST_FOOTER, footer_length
+from stepreg.data.frames import numbered
+from stepreg.data.header import SAMPLE_ROWS, Row, Shape, find_header, header_names, runs_across
+from stepreg.data.limits import check_shape
+from stepreg.data.marks import Evidence
+from stepreg.data.splitting import SPACES
+from stepreg.data.table import Table, name_columns
+from stepreg.errors import InputError
+
+
+class _Sheet:
+    """The rows that are not empty, from which everything but the data is peeled away."""
+
+    def __init__(self, grid: Sequence[list[str]], source: str) -> None:
+        self.source = source
+        self.lines = [line for line, row in enumerate(grid, 1) if any(map(str.strip, row))]
+        self.body = [grid[line - 1] for line in self.lines]
+        self.notes: list[str] = []
+        if not self.body:
+            raise InputError(f"{source} is empty: it needs a row of names, then rows of values.")
+        check_shape(source, rows=len(self.body), columns=max(map(len, self.body)))
+
+    def rows(self, part: slice) -> list[Row]:
+        return list(map(Row, self.lines[part], self.body[part]))
+
+    def remove(self, part: slice, reason: str = "") -> None:
+        if reason and (rows := self.rows(part)):
+            first, last = rows[0].line, rows[-1].line
+            lines = f"Line {first}" if first == last else f"Lines {first} to {last}"
+            verb = "was" if first == last else "were"
+            self.notes.append(f"{lines} ({quoted(rows[0].text)}) {verb} left out as {reason}.")
+        del self.lines[part], self.body[part]
+
+    def turn(self) -> None:
+        """Make columns of data that runs across the page."""
+        self.body = [list(cells) for cells in zip_longest(*self.body, fillvalue="")]
+        self.body = [cells for cells in self.body if any(map(str.strip, cells))]
+        self.body[0] = [name.rstrip(":= ") for name in self.body[0]]
+        self.lines = list(range(1, len(self.body) + 1))
+        self.notes.append("The data runs across the page, so each line was read as one variable.")
+
+    def take_header(self, shape: Shape) -> list[str] | None:
+        sample = self.rows(slice(SAMPLE_ROWS))
+        place = find_header(sample, shape)
+        first_data = next((at for at, row in enumerate(sample) if shape.is_data(row)), 0)
+        self.remove(slice(first_data if place is None else place), "text above the table")
+        if place is None:
+            return None
+        self.remove(slice(1))
+        return header_names(sample[place])
+
+    def take_units(self, shape: Shape) -> list[str]:
+        rows = self.rows(slice(2))
+        if len(rows) < 2 or not shape.is_units(rows[0]) or not any(_units(rows[0])):
+            return []
+        self.remove(slice(1), "a row of units")
+        return _units(rows[0])
+
+    def take_footer(self, shape: Shape) -> None:
+        length = footer_length(self.body, self.rows(slice(-LONGEST_FOOTER, None)), shape)
+        self.remove(slice(len(self.body) - length, None), "totals or notes below the table")
+
+    def has_row_names(self, width: int) -> bool:
+        """Whether each row starts with a label that has no header, as R and pandas print them."""
+        longer = all(len(cells) == width + 1 for cells in self.body)
+        return longer and len({cells[0] for cells in self.body}) == len(self.body) > 0
+
+    def check_widths(self, width: int, separator: str) -> None:
+        """A row of the wrong width would put its values under the wrong names."""
+        for line, cells in zip(self.lines, self.body, strict=True):
+            if len(cells) == width:
+                continue
+            if any(map(str.strip, cells[width:])) or (len(cells) < width and separator in SPACES):
+                advice = (
+                    "Separate the columns with commas or tabs, or write NA for a missing value."
+                    if separator in SPACES
+                    else "Put quotation marks round a value that holds the separator "
+                    f"({separator!r}), or give every column a name."
+                )
+                raise InputError(
+                    f"Line {line} of {self.source} ({quoted(separator.join(cells))}) has "
+                    f"{len(cells)} values, but the table has {width} columns. {advice}"
+                )
+
+
+def from_grid(grid: Sequence[list[str]], source: str, separator: str, decimal: str | None) -> Table:
+    """The table in a grid of cells. `separator` is what divided them, if anything did."""
+    sheet = _Sheet(grid, source)
+    if runs_across(sheet.rows(slice(SAMPLE_ROWS))):
+        sheet.turn()
+    shape = Shape.of(sheet.rows(slice(SAMPLE_ROWS)))
+    header = sheet.take_header(shape)
+    units = sheet.take_units(shape) if header else []
+    sheet.take_footer(shape)
+    if not sheet.body:
+        raise InputError(f"{source} has a row of names but no rows of values below it.")
+    if header and separator in ("\t", *SPACES) and _lacks_first_name(sheet, header):
+        header = ["", *header]
+    sheet.check_widths(len(header or sheet.body[0]), separator)
+    return _table(sheet, header, units, Evidence(decimal, separator))
+
+
+def _lacks_first_name(sheet: _Sheet, header: list[str]) -> bool:
+    return sheet.has_row_names(len(header)) and any(cells[-1].strip() for cells in sheet.body)
+
+
+def _units(row: Row) -> list[str]:
+    return [cell.strip(" ()[]-–") for cell in row.cells]
+
+
+def _table(sheet: _Sheet, header: list[str] | None, units: list[str], evidence: Evidence) -> Table:
+    rows, notes = len(sheet.body), sheet.notes
+    columns = list(zip_longest(*sheet.body, fillvalue=""))
+    columns += [("",) * rows] * (len(header or ()) - len(columns))
+    labels = dict(enumerate(header or ()))
+    kept = [at for at, cells in enumerate(columns) if labels.get(at) or any(map(str.strip, cells))]
+    if header and len(kept) > 1 and not header[kept[0]] and _counts_rows(columns[kept[0]]):
+        notes.append("The first column has no name and only numbers the rows, so it was left out.")
+        del kept[0]
+    names, renamed = name_columns([labels[at] for at in kept] if header else numbered(len(kept)))
+    if not header:
+        notes.append("There is no row of names, so the columns are called x1, x2 and so on.")
+    places = dict(zip(names, kept, strict=True))
+    return Table(
+        {name: columns[at] for name, at in places.items()},
+        rows,
+        sheet.source,
+        (*notes, *renamed),
+        {name: units[at] for name, at in places.items() if any(units[at : at + 1])},
+        Evidence(evidence.stated, evidence.separator, columns),
+    )
+
+
+def _counts_rows(cells: Sequence[str]) -> bool:
+    return any(
+        all(cell.strip() == str(number) for number, cell in enumerate(cells, start))
+        for start in (0, 1)
+    )

@@ -1,0 +1,113 @@
+"""Tables from Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+import zlib
+from dataclasses import replace
+from typing import Any
+
+from stepreg.data.cells import as_cell, quoted
+from stepreg.data.header import SAMPLE_ROWS, is_number
+from stepreg.data.layout import from_grid
+from stepreg.data.limits import MAX_SPREADSHEET_BYTES, check_bytes, check_shape
+from stepreg.data.table import Table
+from stepreg.errors import InputError, did_you_mean
+
+
+def from_workbook(
+    content: bytes, source: str, sheet: str | int | None, decimal: str | None
+) -> Table:
+    """The table on the chosen sheet, or else on the first visible one that holds numbers."""
+    import python_calamine as calamine
+
+    try:
+        if content.startswith(b"PK"):
+            _check_size(content, source)
+        book = calamine.load_workbook(io.BytesIO(content))
+        sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+        names = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
+        name = _default(book, names) if sheet is None else _chosen(book.sheet_names, sheet, source)
+        grid = _grid(book, name)
+    except InputError:
+        raise
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, *_UNZIP_ERRORS) as error:
+        raise InputError(
+            f"{source} cannot be opened as a spreadsheet: it may be damaged, have a password, or "
+            "be another kind of file. Save the table again as .xlsx or .csv."
+        ) from error
+    table = from_grid(grid, source, "", decimal)
+    if sheet is not None or not (others := [other for other in names if other != name]):
+        return table
+    note = (
+        f"The sheet {quoted(name)} was read. For another ({', '.join(map(quoted, others[:10]))}), "
+        "give --sheet (in Python, sheet=)."
+    )
+    return replace(table, notes=(note, *table.notes))
+
+
+_UNZIP_ERRORS = (EOFError, OSError, RuntimeError, ValueError)
+
+
+def _grid(book: Any, name: str, rows: int | None = None) -> list[list[str]]:
+    """A sheet's cells, below an empty row for each that it starts with, to keep line numbers."""
+    sheet = book.get_sheet_by_name(name)
+    above: list[list[str]] = [[]] * (sheet.start[0] if sheet.start else 0)
+    return above + [list(map(as_cell, row)) for row in sheet.to_python(nrows=rows)]
+
+
+def _chosen(names: list[str], sheet: str | int, source: str) -> str:
+    """A sheet by its name, or by its number counted from 1."""
+    choices = {str(number): name for number, name in enumerate(names, 1)}
+    if isinstance(sheet, str):
+        choices |= {name.strip().casefold(): name for name in names}
+    if name := choices.get(str(sheet).strip().casefold()):
+        return name
+    listed = ", ".join(f"{number}: {name}" for number, name in enumerate(names, 1))
+    raise InputError(
+        f"{source} has no sheet {sheet!r}.{did_you_mean(str(sheet), names)} "
+        f"Its sheets are {listed}."
+    )
+
+
+def _default(book: Any, names: list[str]) -> str:
+    if len(names) < 2:
+        return (names or book.sheet_names or [""])[0]
+    return max(names, key=lambda name: _promise(_grid(book, name, SAMPLE_ROWS)))
+
+
+def _promise(grid: list[list[str]]) -> tuple[bool, bool, bool]:
+    """How much a sheet looks like data, and not like a cover or a page of notes."""
+    filled = [[cell for cell in row if cell.strip()] for row in grid]
+    wide = [row for row in filled if len(row) > 1]
+    return sum(any(map(is_number, row)) for row in wide) >= 3, len(wide) >= 2, any(filled)
+
+
+def _check_size(content: bytes, source: str) -> None:
+    """A small file can unpack to gigabytes, or span billions of cells with one in a far corner."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        members = archive.infolist()
+        check_bytes(sum(member.file_size for member in members), source, MAX_SPREADSHEET_BYTES)
+        for member in members:
+            with archive.open(member) as file:
+                xml = file.read(member.file_size)
+            if b"sheetData" in xml:
+                _check_span(xml, source)
+
+
+def _check_span(xml: bytes, source: str) -> None:
+    """Only cells that hold something count: an empty one with a format closes itself."""
+    cell = rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>"""
+    letters, rows = set(), 0
+    for found in re.finditer(cell, xml):
+        letters.add(found[1])
+        rows = max(rows, int(found[2]))
+    check_shape(source, rows=rows, columns=max(map(_column_number, letters), default=0))
+
+
+def _column_number(letters: bytes) -> int:
+    """
+    >>> _column_number(b"AB")
+    28
+    """
+    return sum((letter - 64) * 26**power for power, letter in enumerate(letters.upper()[::-1]))

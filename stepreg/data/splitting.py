@@ -1,0 +1,130 @@
+"""From text to rows of cells: finding what separates them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from stepreg.data.cells import lacks_number, read_number
+from stepreg.data.limits import check_shape
+from stepreg.errors import InputError
+
+ALIGNED = "  "  # two or more spaces, or tabs, so that a cell may hold several words
+NONE = "\x1f"  # a table of one column
+SPACES = (ALIGNED, " ")
+
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 1_000_000
+_HINT = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
+_LIST = re.compile(r"([^\W\d][\w ]{0,60}?) ?[:=] *[\[({]?([-+−.\d][-+−.,;\d\t eE]*)[\])}]?")
+_RULE = re.compile(r"^[ |+:]*[-=]{3}[-=|+: ]*$|^\|[ :]*-[-|: ]*$", re.MULTILINE)
+
+
+def split(text: str, source: str) -> tuple[list[list[str]], str]:
+    """One row for each line, empty ones too, and the separator.
+
+    >>> split("x;y\\n1,5;2\\n", "pasted text")
+    ([['x', 'y'], ['1,5', '2']], ';')
+    """
+    text = _clean(text)
+    check_shape(source, rows=text.count("\n"))
+    if (hint := _HINT.match(text)) and hint[1] != '"':
+        text, separator = text[hint.end() :], hint[1]
+    elif lists := _named_lists(text):
+        return lists, ALIGNED
+    else:
+        separator = _separator(text[:_SAMPLE_CHARACTERS])
+    if separator in ("|", *SPACES):
+        text = _RULE.sub("", text)
+    gaps = re.finditer(r"[ \t]+", text) if separator in SPACES else ()
+    check_shape(source, cells=sum(1 for _ in gaps) or text.count(separator))
+    return _all_rows(text, separator, source), separator
+
+
+def _clean(text: str) -> str:
+    """The text with one kind of line end, and without padding or a Markdown code fence."""
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\0", "").replace(NONE, "")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub(r"(?m)^ *```\w* *$", "", text) if "```" in text else text
+
+
+def _named_lists(text: str) -> list[list[str]]:
+    """Rows from lines such as `x: 1, 2, 3`, as a textbook gives them; empty for any other text."""
+    rows = []
+    for line in filter(str.strip, io.StringIO(text)):
+        if not (parts := _LIST.fullmatch(line.strip())):
+            return []
+        gap = r"[,;]?\s+|;" if re.search(r"[\s;]", parts[2].strip()) else ","
+        rows.append([parts[1], *re.split(gap, parts[2].strip())])
+    return rows
+
+
+def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    lines: Iterator[str] = io.StringIO(text)
+    if separator == ALIGNED:
+        lines = (re.sub(r"\s{2,}|\t", "\t", line.strip()) for line in lines)
+    elif separator == " ":
+        lines = (" ".join(line.split()) for line in lines)
+    delimiter = "\t" if separator == ALIGNED else separator
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict)
+
+
+def _all_rows(text: str, separator: str, source: str) -> list[list[str]]:
+    """A quotation mark that is left open would swallow the rows after it, so it is refused."""
+    lines = text.split("\n") if '"' in text else []
+    unpaired = [number for number, line in enumerate(lines, 1) if line.count('"') % 2]
+    rows: list[list[str]] = []
+    try:
+        rows.extend(_rows(text, separator, strict=bool(unpaired)))
+    except csv.Error as error:
+        done = len(rows) + sum(cell.count("\n") for row in rows for cell in row)
+        if unpaired and unpaired[-1] > done:
+            fault = 'a quotation mark (") that is not closed. Close it or remove it'
+        else:
+            fault = f"a cell of over {csv.field_size_limit():,} characters. Is it really a table?"
+        raise InputError(f"Line {done + 1} of {source} has {fault.rstrip('.')}.") from error
+    return rows
+
+
+def _separator(text: str) -> str:
+    """The separator that gives the most regular table. Of equals, the first in this list."""
+    lines = list(islice(filter(str.strip, io.StringIO(text)), _SAMPLE_LINES))
+    lines = [line for line in lines if not line.startswith("# ")] or lines
+    if _one_column_of_numbers(lines):
+        return NONE
+    sample = "".join(lines)
+    scores = {s: _regularity(sample, s) for s in ("\t", ";", "|", ",", *SPACES) if s[0] in sample}
+    best = max(scores, key=scores.__getitem__, default=NONE)
+    return best if scores.get(best) else NONE
+
+
+def _one_column_of_numbers(lines: list[str]) -> bool:
+    """Whether one name stands over numbers such as 1,5, whose commas separate nothing."""
+    if len(lines) < 2 or re.search(r"[,;|\t]|\S\s+\S", lines[0]) or read_number(lines[0]):
+        return False
+    return all("\t" not in line and (lacks_number(line) or read_number(line)) for line in lines[1:])
+
+
+def _regularity(sample: str, separator: str) -> float:
+    """The share of rows that the separator splits, plus the share with the usual width."""
+    try:
+        rows = [row for row in _rows(sample, separator) if row]
+    except csv.Error:
+        return 0
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths or (3 * widths.total() < len(rows) and len(rows[0]) == 1):
+        return 0
+    if separator in SPACES and not _spaced_table(rows):
+        return 0
+    if len(rows[0]) == 1 and widths.total() == 1:
+        return 0
+    return (widths.total() + max(widths.values())) / len(rows)
+
+
+def _spaced_table(rows: list[list[str]]) -> bool:
+    """Whether spaces divide columns here, and not the words of names or of other cells."""
+    numbers = [sum(bool(read_number(cell)) for cell in row[:20]) for row in rows]
+    named = any(len(row) > 1 and not count for row, count in zip(rows, numbers, strict=True))
+    return 2 * sum(count >= (1 if named else 2) for count in numbers) >= len(rows)
