@@ -1,1 +1,39 @@
-"""Linear regression that shows its work."""
+"""Linear regression that shows its work.
+
+>>> import stepreg as sr
+>>> fit = sr.fit(x=[1, 2, 3, 4, 5, 6], y=[2, 4, 5, 4, 7, 9])
+>>> fit.exact("b1")
+43/35
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+# Editors read these imports. At run time each name is loaded on first use, for a quick start.
+if TYPE_CHECKING:
+    from stepreg.api.fit import Fit as Fit
+    from stepreg.api.fit import compare as compare
+    from stepreg.api.fit import fit as fit
+    from stepreg.data import load as load
+    from stepreg.errors import InputError as InputError
+
+_HOMES = {
+    "Fit": "api.fit",
+    "InputError": "errors",
+    "compare": "api.fit",
+    "fit": "api.fit",
+    "load": "data",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'stepreg' has no attribute '{name}'")
+    globals()[name] = getattr(import_module(f"stepreg.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -89,8 +89,8 @@ class TextPrinter(Printer):
     templates: ClassVar[Mapping[str, str]] = {
         "abs": "|{0}|",
         "log": "ln({0})",
-        "t_tail": "P(T > {0})",
-        "f_tail": "P(F > {0})",
+        "t_tail": "P(T({1}) > {0})",
+        "f_tail": "P(F({1}, {2}) > {0})",
         "t_cutoff": "t({0}; {1})",
         "f_cutoff": "F({0}; {1}, {2})",
     }
@@ -114,6 +114,7 @@ class TextPrinter(Printer):
             return first + self.times + second
         touching = isinstance(left, Number) and self.binding(right) == SUM
         touching |= self.binding(left) == SUM and self.binding(right) == SUM
+        touching |= all(isinstance(each, Symbol) and len(each.latex) == 1 for each in (left, right))
         return first + ("" if touching else self.dot) + second
 
     def quotient(self, top: Expr, bottom: Expr) -> str:
@@ -137,17 +138,19 @@ class TextPrinter(Printer):
         return self.root(inside) if node.function == "sqrt" else super().call(node)
 
     def root(self, inside: Expr) -> str:
-        return "√" + self.operand(inside, ATOM)
+        is_squared = isinstance(inside, Symbol) and "^" in inside.latex
+        return "√" + (self.bracket(self.print(inside)) if is_squared else self.operand(inside, ATOM))
 
 
 class LatexPrinter(TextPrinter):
     minus, times, dot, sigma = "-", r" \times ", r"\,", r"\sum "
     templates: ClassVar[Mapping[str, str]] = {
-        **TextPrinter.templates,
         "abs": r"\left|{0}\right|",
         "log": r"\ln({0})",
         "log10": r"\log_{{10}}({0})",
         "exp": r"\exp({0})",
+        "t_tail": r"P(T_{{{1}}} > {0})",
+        "f_tail": r"P(F_{{{1},\,{2}}} > {0})",
         "t_cutoff": r"t_{{{0};\,{1}}}",
         "f_cutoff": r"F_{{{0};\,{1},\,{2}}}",
     }

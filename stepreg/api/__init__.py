@@ -1,1 +1,1 @@
-"""."""
+"""The public front: `Fit` and the functions that `import stepreg` offers."""

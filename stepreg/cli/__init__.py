@@ -1,1 +1,87 @@
-"""."""
+"""The command line. Each command is a module with `add_arguments` and `run`, loaded when used."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+from stepreg.document.terminal import write
+from stepreg.errors import InputError, did_you_mean
+
+COMMANDS = {
+    "explain": "work a regression through, step by step",
+    "fit": "print the coefficient table and the summary",
+    "check": "check your own answers, and find where they went wrong",
+    "solve": "work from the summary numbers that a problem gives",
+    "prove": "derive a formula for any n, or test a claim of your own",
+    "report": "analyse a model from exploration to validation",
+    "practice": "do exercises, with feedback",
+    "data": "list the bundled data sets",
+    "exercises": "list, show, write and verify exercises",
+    "assign": "give each student in a class their own homework",
+    "grade": "mark the submissions",
+    "export": "write an assignment for Moodle or Canvas",
+}
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+class Parser(argparse.ArgumentParser):
+    """A parser whose help is safe on any code page, and which takes `-1/2` for a number."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, **settings)
+        self._negative_number_matcher = re.compile(r"-[\d.]")
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        write(message, file, end="")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except InputError as error:
+        write(f"stepreg: {error}", sys.stderr)
+        return BAD_INPUT
+    except SystemExit as stop:  # argparse has printed its help or its complaint
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status
+
+
+def _run(arguments: list[str]) -> int:
+    name = arguments[0] if arguments else "--help"
+    if name in ("-h", "--help", "help"):
+        write(_overview())
+        return 0
+    if name == "--version":
+        from importlib.metadata import version
+
+        write(f"stepreg {version('stepreg')}")
+        return 0
+    if name not in COMMANDS:
+        hint = did_you_mean(name, COMMANDS) or " Run `stepreg` alone for the list."
+        raise InputError(f"There is no command '{name}'.{hint}")
+    command = import_module(f"stepreg.cli.{name}")
+    examples = getattr(command, "EXAMPLES", None)
+    parser = Parser(prog=f"stepreg {name}", description=command.__doc__, epilog=examples)
+    command.add_arguments(parser)
+    return command.run(parser.parse_intermixed_args(arguments[1:]))
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:<10} {purpose}" for name, purpose in COMMANDS.items())
+    return (
+        "stepreg: linear regression that shows its work\n\n"
+        f"usage: stepreg COMMAND ...\n\n{commands}\n\n"
+        'Try:  stepreg explain study "marks ~ hours"\n'
+        "More: stepreg COMMAND --help"
+    )

@@ -1,0 +1,8 @@
+"""`python -m stepreg` is the same as `stepreg`."""
+
+import sys
+
+from stepreg.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())
