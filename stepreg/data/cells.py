@@ -26,8 +26,10 @@ _LONGEST_NUMBER = 400
 def _digits(point: str, thousands: str) -> re.Pattern[str]:
     """Digits with this decimal mark: not grouped, grouped in threes, or grouped as in India."""
     threes = rf"[1-9]\d{{0,2}}([{thousands} '])\d{{3}}(?:\1\d{{3}})*"
-    return re.compile(rf"(?:\d*|{threes}|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}})"
-                      rf"(?:[{point}]\d*)?")
+    return re.compile(
+        rf"(?:\d*|{threes}|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}})"
+        rf"(?:[{point}]\d*)?"
+    )
 
 
 _DIGITS = {".": _digits(".", ","), ",": _digits(",", ".")}

@@ -120,8 +120,11 @@ def _supersedes(row: Row, header: Row, previous: Row, shape: Shape) -> bool:
     if not shape.names_numbers(row) or shape.is_units(row):
         return False
     fuller = shape.words(row) > shape.words(header)
-    return fuller or len(shape.numeric) > 1 or row.line > previous.line + 1 > header.line + 1 or (
-        len(shape.busy) == 1 and row.line > previous.line + 1
+    return (
+        fuller
+        or len(shape.numeric) > 1
+        or row.line > previous.line + 1 > header.line + 1
+        or (len(shape.busy) == 1 and row.line > previous.line + 1)
     )
 
 
