@@ -1,16 +1,20 @@
 """Decisions of layout that every format shares: how tables line up and where equations break."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from stepreg.document.nodes import Equation, Inline, Link, Table, plain
+from stepreg.document.nodes import Equation, Inline, Link, Math, Table, plain
 
 #: A number, whose `tail` is all that follows its whole part.
-NUMBER = re.compile(r"(?:[<>≈] ?)?[-−+]?\d+(?:,\d{3})*(?P<tail>(?:\.\d+)?(?:e[-−+]?\d+|/\d+)? ?%?)")
+NUMBER = re.compile(
+    r"(?:[<>≈] ?)?[-−+]?\d+(?:,\d{3})*(?P<tail>(?:\.\d+)?(?:e[-−+]?\d+|/\d+)?%?)", re.ASCII
+)
 #: Cells that may stand among numbers without making the column one of words.
 GAPS = {"", "…", "⋮", "⋯", "...", "-", "–", "—", "undefined"}
+#: To make a table fit, a column of words is wrapped, but to no less than this.
+NARROWEST = 18
 #: Links of an equation that are no longer than this may share a line.
 SHORT_LINK = 18
 
@@ -58,14 +62,39 @@ def column(contents: Sequence[Inline], heading: Inline = "") -> Column:
 def _cell(content: Inline, number: re.Match[str] | None, longest_tail: str) -> Cell:
     if not number:
         return Cell(content)
-    signed = content.replace("-", "−") if isinstance(content, str) else content
+    signed = re.sub("(?<!e)-", "−", content) if isinstance(content, str) else content
     return Cell(signed, longest_tail[len(number["tail"]) :], is_number=True)
 
 
-def narrowed(widths: Sequence[int], least: Sequence[int], room: int) -> list[int]:
+def fitted(
+    natural: Sequence[int], least: Sequence[int], gutter: int, room: int
+) -> list[dict[int, int]]:
+    """A table made to fit: one or more panels, each giving the widths of the columns it holds.
+
+    >>> fitted(natural=[4, 40, 20], least=[4, 18, 20], gutter=2, room=30)
+    [{0: 4, 1: 24}, {0: 4, 2: 20}]
+    """
+    fits = []
+    for panel in _panels([width + gutter for width in least], room + gutter):
+        inside = room - gutter * (len(panel) - 1)
+        widths = _narrowed([natural[i] for i in panel], [least[i] for i in panel], inside)
+        fits.append(dict(zip(panel, widths, strict=True)))
+    return fits
+
+
+def least_width(column: Column, measure: Callable[[Inline], int]) -> int:
+    """Numbers are never wrapped. Words are, and so are headings, at their spaces."""
+    body = max((measure(cell.content) + len(cell.padding) for cell in column.cells), default=0)
+    heading = column.heading
+    words: Sequence[Inline] = [heading] if isinstance(heading, Math) else plain(heading).split(" ")
+    numbers = (measure(c.content) + len(c.padding) for c in column.cells if c.is_number)
+    return max(1, min(max(body, *map(measure, words)), NARROWEST), *numbers)
+
+
+def _narrowed(widths: Sequence[int], least: Sequence[int], room: int) -> list[int]:
     """Column widths that fit the room, if trimming the widest down to their least can do it.
 
-    >>> narrowed([6, 50, 30], least=[6, 12, 12], room=56)
+    >>> _narrowed([6, 50, 30], least=[6, 12, 12], room=56)
     [6, 25, 25]
     """
     for limit in range(min(max(widths), room), 0, -1):
@@ -75,10 +104,10 @@ def narrowed(widths: Sequence[int], least: Sequence[int], room: int) -> list[int
     return list(least)
 
 
-def panels(widths: Sequence[int], room: int) -> list[list[int]]:
+def _panels(widths: Sequence[int], room: int) -> list[list[int]]:
     """The columns dealt into tables that fit the room. Each table repeats the first column.
 
-    >>> panels([4, 10, 10, 10], room=25)
+    >>> _panels([4, 10, 10, 10], room=25)
     [[0, 1, 2], [0, 3]]
     """
     dealt = [[0]]

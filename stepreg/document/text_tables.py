@@ -1,14 +1,13 @@
 """Tables and matrices in a fixed-width font."""
 
 from itertools import zip_longest
+from typing import Self
 
-from stepreg.document.layout import Cell, Column, columns, narrowed, panels
+from stepreg.document.layout import Cell, Column, columns, fitted, least_width
 from stepreg.document.nodes import Matrix, Table, plain
 from stepreg.document.typewriter import Typewriter, flush_left, flush_right, indent, width, wrap
 
 GUTTER = "  "
-#: To make a table fit, a column of words is wrapped, but to no less than this.
-NARROWEST = 18
 
 
 def table_lines(table: Table, writer: Typewriter, room: int) -> list[str]:
@@ -17,8 +16,8 @@ def table_lines(table: Table, writer: Typewriter, room: int) -> list[str]:
     typed = [_TypedColumn(column, writer) for column in columns(table)]
     if not typed:
         return caption
-    dealt = panels([column.least + len(GUTTER) for column in typed], room + len(GUTTER))
-    parts = [_panel(table, [typed[i] for i in panel], writer, room) for panel in dealt]
+    fits = fitted([c.width for c in typed], [c.least for c in typed], len(GUTTER), room)
+    parts = [_panel(table, [typed[i].at(panel[i]) for i in panel], writer) for panel in fits]
     return caption + [line for part in parts for line in ["", *part]][1:]
 
 
@@ -49,16 +48,18 @@ def _numbered(matrix: Matrix) -> Table:
 
 
 class _TypedColumn:
-    """A column's text, with the width that it would like and the least that it can do with."""
+    """A column's text, with its width and the least that it can do with."""
 
     def __init__(self, column: Column, writer: Typewriter) -> None:
         self.heading = writer.type(column.heading, "strong")
         self.cells = [self._cell(cell, writer) for cell in column.cells]
         self.flush = flush_right if column.is_numeric else flush_left
-        body = max(map(width, self.cells), default=0)
-        self.natural = self.width = max(body, width(self.heading))
-        word = min(max(map(width, self.heading.split(" "))), NARROWEST)
-        self.least = max(word, body if column.is_numeric else min(body, NARROWEST))
+        self.width = max(map(width, [self.heading, *self.cells]))
+        self.least = least_width(column, lambda content: width(writer.type(content)))
+
+    def at(self, its_width: int) -> Self:
+        self.width = its_width
+        return self
 
     @staticmethod
     def _cell(cell: Cell, writer: Typewriter) -> str:
@@ -68,12 +69,9 @@ class _TypedColumn:
         return [self.flush(line, self.width) for line in wrap(typed, self.width)]
 
 
-def _panel(table: Table, typed: list[_TypedColumn], writer: Typewriter, room: int) -> list[str]:
-    gutters = len(GUTTER) * (len(typed) - 1)
-    widths = narrowed([c.natural for c in typed], [c.least for c in typed], room - gutters)
-    for column, its_width in zip(typed, widths, strict=True):
-        column.width = its_width
-    rule = writer.type("─" * (sum(widths) + gutters), "muted")
+def _panel(table: Table, typed: list[_TypedColumn], writer: Typewriter) -> list[str]:
+    across = sum(column.width + len(GUTTER) for column in typed) - len(GUTTER)
+    rule = writer.type("─" * across, "muted")
     lines = [*_header(typed), rule] if any(map(plain, table.header)) else []
     for index in range(len(table.rows) + len(table.footer)):
         lines += [rule] * (index == len(table.rows)) + _row(typed, index)

@@ -1,1 +1,29 @@
-"""."""
+"""Figures, drawn with matplotlib, which is not imported until one is drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+
+from stepreg.document import Figure, Inline
+
+if TYPE_CHECKING:
+    from stepreg.plots.style import Drawing
+
+
+def lazy_figure(
+    draw: Callable[[], Drawing],
+    alt: str,
+    caption: Inline = "",
+    format: Literal["svg", "png"] = "svg",
+) -> Figure:
+    """A document's figure that is drawn only when a format shows pictures, and then only once."""
+
+    @cache
+    def file(ending: Literal["svg", "png", "pdf"]) -> bytes:
+        from stepreg.plots.style import image
+
+        return image(draw(), ending)
+
+    return Figure(lambda: file(format), alt, caption, format, draw_pdf=lambda: file("pdf"))

@@ -1,0 +1,139 @@
+"""A document as a LaTeX file that plain pdflatex compiles."""
+
+from collections.abc import Iterable, Sequence
+
+from stepreg.document.files import Attachments
+from stepreg.document.latex_equations import ROOM, equation_latex
+from stepreg.document.latex_text import inline, mathematics, measure
+from stepreg.document.layout import Cell, Column, columns, fitted, least_width
+from stepreg.document.nodes import (
+    Block,
+    Details,
+    Equation,
+    Figure,
+    Heading,
+    Inline,
+    Items,
+    Matrix,
+    Note,
+    Paragraph,
+    Table,
+    plain,
+)
+from stepreg.document.tex import matrix_tex
+
+PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
+\usepackage[T1]{fontenc}
+\usepackage[utf8]{inputenc}
+\usepackage{lmodern,amsmath,amssymb,array,booktabs,graphicx,longtable,parskip}
+\usepackage[margin=25mm]{geometry}
+\allowdisplaybreaks
+\setlength{\mathindent}{1.5em}
+\setlength{\jot}{5pt}
+\setlength{\emergencystretch}{6em}
+\setlength{\LTleft}{0pt}
+\setlength{\LTpre}{\smallskipamount}
+\setlength{\LTpost}{\smallskipamount}
+% \fit{width}{content} shrinks its content if that is too wide.
+\newcommand{\fit}[2]{\resizebox{\ifdim\width>\dimexpr#1\relax\dimexpr#1\relax\else\width\fi}{!}{#2}}
+% \unknown{code} stands for a character that these fonts lack.
+\newcommand{\unknown}[1]{\allowbreak\mbox{\tiny[U+#1]}}
+"""
+#: The space between two columns. Widths are reckoned in digits, two to the em.
+GUTTER = 3
+
+
+def render(title: str, blocks: Sequence[Block], attachments: Attachments | None) -> str:
+    top = (
+        [rf"{{\raggedright\LARGE\bfseries\boldmath {inline(title)}\par}}\medskip"] if title else []
+    )
+    body = [*top, *(_block(block, attachments) for block in blocks)]
+    # A blank line before a display would set an empty line above it.
+    joined = (
+        "\n\n".join(body)
+        .replace("\n\n\\[", "\n\\[")
+        .replace("\n\n\\begin{align", "\n\\begin{align")
+    )
+    return f"{PREAMBLE}\n\\begin{{document}}\n\n{joined}\n\n\\end{{document}}\n"
+
+
+def _block(block: Block, attachments: Attachments | None) -> str:
+    match block:
+        case Heading(content, level):
+            return (
+                rf"\{'sub' * min(level - 1, 2)}section*{{\raggedright\boldmath {inline(content)}}}"
+            )
+        case Paragraph(content):
+            return inline(content)
+        case Note(content, kind):
+            return _environment("quote", [rf"\textbf{{{kind.title()}:}} {inline(content)}"])
+        case Items(items, numbered):
+            lines = [rf"\item {inline(item)}" for item in items]
+            return _environment("enumerate" if numbered else "itemize", lines) if lines else ""
+        case Equation():
+            return equation_latex(block)
+        case Matrix():
+            return rf"\[ \fit{{\linewidth-2em}}{{${mathematics(matrix_tex(block))}$}} \]"
+        case Table():
+            return _table(block)
+        case Figure():
+            return _figure(block, attachments)
+        case Details(summary, blocks):
+            inside = [_block(inner, attachments) for inner in blocks]
+            return "\n\n".join([rf"\textbf{{{inline(summary)}}}\nopagebreak", *inside])
+
+
+def _environment(name: str, lines: Iterable[str], arguments: str = "") -> str:
+    return "\n".join([rf"\begin{{{name}}}{arguments}", *lines, rf"\end{{{name}}}"])
+
+
+def _table(table: Table) -> str:
+    """A wide table has its words wrapped and then goes on underneath. A long one turns the page."""
+    by_column = columns(table)
+    caption = [rf"{{\small {inline(table.caption)}}}\nopagebreak"] if table.caption else []
+    least = [least_width(column, _measure) for column in by_column]
+    fits = fitted(list(map(_natural, by_column)), least, GUTTER, ROOM) if by_column else []
+    panels = [_panel(table, [(by_column[i], panel[i]) for i in panel]) for panel in fits]
+    return "\n\n".join(caption + panels)
+
+
+def _measure(content: Inline) -> int:
+    return measure(plain(content))
+
+
+def _natural(column: Column) -> int:
+    cells = (_measure(cell.content) + len(cell.padding) for cell in column.cells)
+    return max(_measure(column.heading), 1, *cells)
+
+
+def _panel(table: Table, sized: list[tuple[Column, int]]) -> str:
+    header = [_row(inline(column.heading) for column, _ in sized), r"\midrule"]
+    rows = [_row(map(_cell, cells)) for cells in zip(*(c.cells for c, _ in sized), strict=True)]
+    body, totals = rows[: len(table.rows)], rows[len(table.rows) :]
+    lines = [r"\toprule", *header * any(map(plain, table.header)), r"\endhead", *body]
+    lines += [r"\midrule", *totals] if totals else []
+    kinds = "".join(_kind(column, width) for column, width in sized)
+    return _environment("longtable", [*lines, r"\bottomrule"], f"{{@{{}}{kinds}@{{}}}}")
+
+
+def _kind(column: Column, width: int) -> str:
+    if width >= _natural(column):
+        return "r" if column.is_numeric else "l"
+    ragged = "raggedleft" if column.is_numeric else "raggedright"
+    return rf">{{\{ragged}\arraybackslash\hspace{{0pt}}}}p{{{width / 2}em}}"
+
+
+def _row(cells: Iterable[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _cell(cell: Cell) -> str:
+    return inline(cell.content) + (rf"\phantom{{{inline(cell.padding)}}}" if cell.padding else "")
+
+
+def _figure(figure: Figure, attachments: Attachments | None) -> str:
+    draw, ending = (figure.draw_pdf, "pdf") if figure.draw_pdf else (figure.draw, figure.format)
+    if attachments is None or ending == "svg":
+        return rf"\textbf{{Figure:}} {inline(figure.alt)} {inline(figure.caption)}"
+    image = rf"\fit{{\linewidth}}{{\includegraphics{{{attachments.add(draw(), ending)}}}}}"
+    return _environment("center", [image + r"\\*", rf"{{\small {inline(figure.caption)}}}"])

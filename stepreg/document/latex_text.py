@@ -1,0 +1,128 @@
+"""Unicode text spelt so that pdflatex can always set it, and an estimate of how wide it is."""
+
+import re
+import unicodedata
+
+from stepreg.algebra.symbols import ACCENTS, COMMANDS, escape_latex
+from stepreg.document.characters import RAISED, one_line
+from stepreg.document.nodes import Inline, Math, Span, Styled, spans
+from stepreg.document.tex import with_words
+
+GREEK = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho varsigma "
+    "sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+)
+#: Characters that are set as mathematics.
+SYMBOLS = (
+    {symbol: rf"\{name}" for name, symbol in COMMANDS.items() if not symbol.isascii()}
+    | {a: rf"\{b}" for a, b in zip("αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΦΨΩ", GREEK.split(), strict=True)}
+    | {
+        "−": "-", "√": r"\surd", "∑": r"\Sigma", "∞": r"\infty", "∂": r"\partial", "∼": r"\sim",
+        "→": r"\to", "←": r"\gets", "⇒": r"\Rightarrow", "⇔": r"\Leftrightarrow", "∈": r"\in",
+        "↑": r"\uparrow", "↓": r"\downarrow", "≡": r"\equiv", "′": "'", "ᵀ": r"^\top", "‖": r"\|",
+        "⋮": r"\vdots", "⋯": r"\cdots", "✓": r"\checkmark", "✗": r"\times", "∎": r"\blacksquare",
+        "★": r"\star", "ο": "o",
+    }
+)  # fmt: skip
+#: Characters beyond ASCII that LaTeX's own fonts have: Latin letters, and some punctuation.
+NATIVE = re.compile(
+    "[\xa0-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017eȘșȚț–—‘’“”„…•†‡‰€™]"
+)
+LOWERED = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₓ"
+ACCENT_NAMES = {accent: name for name, accent in ACCENTS.items()}
+
+#: A run of raised or of lowered characters, a variable with an accent, or one character.
+PIECE = re.compile(
+    rf"(?P<raised>[{RAISED}]+)|(?P<lowered>[{LOWERED}]+)"
+    rf"|(?P<accented>[A-Za-zα-ω][{''.join(ACCENT_NAMES)}]|ȳ|Ȳ|(?<![A-Za-z])[ŷŶ])|."
+)
+#: Pairs that the font would join into one sign, and characters that could be read as options.
+LIGATURE = re.compile(r"([-<>,'])(?=\1)")
+BRACED = {"[": "{[}", "]": "{]}", "*": "{*}", "`": r"\textasciigrave{}"}
+#: A line may break anywhere in a word that is longer than this.
+LONGEST_WORD = 18
+
+COMMAND_OF = {
+    "strong": "textbf",
+    "emphasis": "emph",
+    "code": "texttt",
+    "good": "textbf",
+    "bad": "textbf",
+    "muted": "textnormal",
+}
+
+
+def inline(content: Inline) -> str:
+    return "".join(map(_span, spans(content)))
+
+
+def _span(span: Span) -> str:
+    if isinstance(span, Math):
+        return f"${mathematics(span.latex) or '{}'}$"
+    if isinstance(span, Styled):
+        return rf"\{COMMAND_OF[span.style]}{{{prose(span.text)}}}"
+    return prose(span)
+
+
+def prose(text: str) -> str:
+    r"""A character that pdflatex has no font for is shown as its Unicode number.
+
+    >>> print(prose("x̄ ≈ 5% of b₁, 点"))
+    \ensuremath{\bar{x}} \ensuremath{\approx} 5\% of b\ensuremath{_{1}}, \unknown{70B9}
+    """
+    words = unicodedata.normalize("NFC", one_line(text)).split(" ")
+    return " ".join(map(_word, words))
+
+
+def _word(word: str) -> str:
+    between = r"\allowbreak{}" if len(word) > LONGEST_WORD else ""
+    return LIGATURE.sub(r"\1{}", between.join(map(_piece, PIECE.finditer(word))))
+
+
+def _piece(match: re.Match[str]) -> str:
+    piece = match[0]
+    if match.lastgroup or piece in SYMBOLS:
+        return rf"\ensuremath{{{_symbol(match)}}}"
+    if piece.isascii() or NATIVE.match(piece):
+        return BRACED.get(piece) or escape_latex(piece)
+    return rf"\unknown{{{ord(piece):04X}}}"
+
+
+def _symbol(match: re.Match[str]) -> str:
+    letters = unicodedata.normalize("NFKD", match[0]).replace("−", "-")
+    match match.lastgroup:
+        case "raised":
+            return f"^{{{letters}}}"
+        case "lowered":
+            return f"_{{{letters}}}"
+        case "accented":
+            return rf"\{ACCENT_NAMES[letters[1]]}{{{SYMBOLS.get(letters[0], letters[0])}}}"
+    return SYMBOLS[match[0]]
+
+
+def mathematics(latex: str) -> str:
+    """Our LaTeX, with any Unicode in it, and in the names inside it, made safe."""
+    source = with_words(latex, lambda words: rf"\text{{{prose(words)}}}")
+    return re.sub(r"[^\x20-\x7e]", _stray, source)
+
+
+def _stray(match: re.Match[str]) -> str:
+    symbol = SYMBOLS.get(match[0])
+    return f"{symbol} " if symbol else rf"\text{{{prose(match[0])}}}"
+
+
+def measure(text: str) -> int:
+    """About how many digits wide the text is when set, erring on the wide side."""
+    return round(sum(map(_breadth, text)))
+
+
+def _breadth(character: str) -> float:
+    if character in "MW@%—…":
+        return 2
+    if character in "mw#&+−×=≈<>√" or character.isupper():
+        return 1.6
+    if character in " .,:;()/'iljtf·" or character in RAISED + LOWERED:
+        return 0.7
+    if unicodedata.combining(character):
+        return 0
+    return 6 if prose(character).startswith(r"\unknown") else 1.05

@@ -1,0 +1,72 @@
+"""The shell and styles that make HTML a page of its own, or a guest in a notebook."""
+
+import os
+import re
+from base64 import b64encode
+from functools import cache
+from html import escape
+from importlib.resources import files
+
+from stepreg.document.characters import one_line
+
+ASSETS = files("stepreg.document") / "assets"
+
+PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>{css}</style>{head}
+</head>
+<body>
+<main class="stepreg">
+{body}
+</main>
+<script>{script}</script>
+</body>
+</html>
+"""
+#: Folded blocks are opened for printing, since paper cannot be clicked.
+UNFOLD = (
+    'addEventListener("beforeprint",()=>'
+    'document.querySelectorAll("details.sr-details").forEach(d=>{d.open=true}));'
+)
+
+
+def page(title: str, body: str, *, css: str = "", script: str = "", head: str = "") -> str:
+    """A page that needs no other file. The title is plain text; the rest goes in as it is."""
+    styles = _rules("page.css") + stylesheet(font="<math" in body or "<math" in script) + css
+    script = UNFOLD * ("sr-details" in body) + script
+    written = PAGE.format(
+        title=escape(one_line(title)) or "stepreg", css=styles, head=head, body=body, script=script
+    )
+    return written.replace("<script></script>\n", "")
+
+
+def embedded(fragment: str) -> str:
+    """A fragment with its styles, for a notebook. The host's MathJax is told to leave it alone.
+
+    A site that loads `stylesheet()` once sets STEPREG_SHARED_STYLES, to save repeating it.
+    """
+    shared = os.environ.get("STEPREG_SHARED_STYLES")
+    styles = "" if shared else f"<style>{stylesheet(font='<math' in fragment)}</style>"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{styles}{fragment}</div>'
+
+
+@cache
+def stylesheet(font: bool = True) -> str:
+    """Rules that touch nothing outside `class="stepreg"`, with the maths font if it is wanted."""
+    if not font:
+        return _rules("document.css")
+    data = b64encode((ASSETS / "stepreg-math.woff2").read_bytes()).decode()
+    face = f'@font-face{{font-family:"Stepreg Math";src:url(data:font/woff2;base64,{data})}}'
+    return face + _rules("document.css")
+
+
+@cache
+def _rules(name: str) -> str:
+    """A style sheet without its comments and indentation."""
+    source = (ASSETS / name).read_text(encoding="utf-8")
+    return " ".join(re.sub(r"/\*.*?\*/", "", source, flags=re.S).split())

@@ -1,0 +1,117 @@
+"""The look that all our figures share. Nothing here touches pyplot or leaves a setting changed."""
+
+import re
+import warnings
+from io import BytesIO
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from stepreg.document.characters import one_line
+
+#: Okabe and Ito's colours, which colour-blind readers can tell apart, without the pale yellow.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*")
+BLUE, ORANGE = COLOURS[:2]
+GREY, INK = "#8A8F98", "#26292E"
+
+#: In inches: a figure by itself, and one of several.
+SIZE, PANEL = (5.6, 3.7), (3.7, 3.1)
+#: With more points than this, they are stored as pixels, so that the file stays small.
+MOST_SHAPES = 400
+LONGEST_LABEL = 44
+DOTS_PER_INCH = 130
+
+#: A figure, or one of its axes.
+Drawing: TypeAlias = Figure | Axes
+
+#: Text stays text in an SVG file. No date or random name goes in, so equal plots give equal bytes.
+SAVING: Any = {"svg.fonttype": "none", "svg.hashsalt": "stepreg", "pdf.fonttype": 42}
+METADATA: dict[str, dict[str, Any]] = {
+    "svg": dict.fromkeys(["Date", "Creator", "Format", "Type"]),
+    "png": {"Software": None},
+    "pdf": {"CreationDate": None},
+}
+
+
+class Plot(Figure):
+    """A figure that shows itself in a notebook without pyplot's help."""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return image(self, "png"), {"width": round(96 * self.get_figwidth())}
+
+
+def new_figure(
+    rows: int = 1, columns: int = 1, size: tuple[float, float] | None = None, **subplots: Any
+) -> tuple[Figure, list[Axes]]:
+    """A figure and its axes, row by row."""
+    usual = SIZE if rows * columns == 1 else (PANEL[0] * columns, PANEL[1] * rows)
+    figure = Plot(figsize=size or usual, layout="constrained", facecolor="white")
+    axes = list(figure.subplots(rows, columns, squeeze=False, **subplots).flat)
+    for ax in axes:
+        ax.set_prop_cycle(color=COLOURS)
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.spines[["left", "bottom"]].set_color(GREY)
+        ax.tick_params(color=GREY, labelcolor=INK, labelsize=9)
+        ax.ticklabel_format(useOffset=False, scilimits=(-4, 7))
+        ax.locator_params(nbins="auto", steps=[1, 2, 5, 10])
+    return figure, axes
+
+
+def new_axes(ax: Axes | None = None, size: tuple[float, float] = SIZE) -> Axes:
+    """The caller's axes if there are any, and otherwise those of a new figure."""
+    return new_figure(size=size)[1][0] if ax is None else ax
+
+
+def literal(text: str, longest: int = LONGEST_LABEL) -> str:
+    r"""A user's words as a label: never read as mathematics, and cut short if very long.
+
+    >>> print(literal("cost ($) per $"))
+    cost (\$) per \$
+    """
+    line = one_line(text)
+    short = line if len(line) <= longest else line[: longest - 1] + "…"
+    # A legend would leave out a label that began with an underscore.
+    return re.sub("^_", " _", short).replace("$", r"\$")
+
+
+def label(ax: Axes, x: str = "", y: str = "", title: str = "") -> None:
+    """Name the axes and the plot. Whatever is not given stays as it is."""
+    if x:
+        ax.set_xlabel(literal(x), color=INK, fontsize=10)
+    if y:
+        ax.set_ylabel(literal(y), color=INK, fontsize=10)
+    if title:
+        ax.set_title(literal(title, 2 * LONGEST_LABEL), color=INK, fontsize=10.5, loc="left")
+
+
+def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, group: int = 0, **options: Any) -> PathCollection:
+    """Points that get smaller and fainter as they get more. Groups differ in shape and colour."""
+    n = max(np.size(x), 1)
+    usual: dict[str, Any] = {
+        "s": np.clip(170 / n**0.45, 2.5, 34),
+        "alpha": np.clip(3.2 / n**0.3, 0.15, 0.9),
+        "marker": MARKERS[group % len(MARKERS)],
+        "linewidths": 0,
+        "rasterized": n > MOST_SHAPES,
+        "zorder": 2,
+    }
+    colour = {} if "c" in options else {"color": COLOURS[group % len(COLOURS)]}
+    return ax.scatter(x, y, **(usual | colour | options))
+
+
+def image(drawing: Drawing, format: Literal["svg", "png", "pdf"] = "svg") -> bytes:
+    """The bytes of a picture file. The same drawing always gives the same bytes."""
+    figure = drawing.figure
+    assert isinstance(figure, Figure)
+    file = BytesIO()
+    with rc_context(SAVING), warnings.catch_warnings():
+        # A name in a script that matplotlib's font lacks is still right in SVG.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        figure.savefig(file, format=format, dpi=DOTS_PER_INCH, metadata=METADATA[format])
+    return file.getvalue()
