@@ -90,7 +90,7 @@ def banking():
 
 
 def returns():
-    first, second = np.random.RandomState(3).normal(size=(2, 60))
+    first, second = np.random.RandomState(21).normal(size=(2, 60))
     stocks = 0.8 + 4 * first
     gold = 0.5 + 3.5 * (-0.4 * first + np.sqrt(1 - 0.4**2) * second)
     return pd.DataFrame({"month": range(1, 61), "stocks": stocks, "gold": gold}).round(1)

@@ -3,111 +3,150 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeAlias
 
 from stepreg.data.cells import quoted, read_number
 from stepreg.data.header import Row, Shape, is_number, is_word
 from stepreg.errors import InputError
 
-_TOTAL = (
-    r"(?:grand |overall )?totals?|sums?|[σ∑]|summe|gesamt|insgesamt|somme|suma|soma|totale|totaal"
-    r"|итого|всего|合计|总计|合計|합계"
-)
-_MEAN = r"means?|averages?|avg|mittelwert|durchschnitt|moyenne|media|promedio|all|overall"
-_OTHER = r"median|min(?:imum)?|max(?:imum)?|count|n|sd|st(?:andard|d)?\.? ?dev\w*|std|var(?:iance)?"
-_IS_TOTAL = re.compile(rf"(?:{_TOTAL}) ?[:=.]?")
-_IS_SUMMARY = re.compile(rf"(?:{_TOTAL}|{_MEAN})(?:[ :=.].*)?|(?:{_OTHER}) ?[:=.]?")
-_IS_NOTE = re.compile(r"(?:sources?|notes?|quelle|fuente)\b.*:|[#*†©] |\*\w|\(\d+ rows", re.I)
+Grid: TypeAlias = Sequence[Sequence[str]]
+
 LONGEST_FOOTER = 30
+_TOTAL = (
+    r"(?:grand |overall )?totals?|sums?|[σ∑]\w{0,3}|summe|gesamt|insgesamt|somme|suma|soma|totale"
+    r"|totaal|итого|всего|合计|总计|合計|합계"
+)
+_MEAN = r"means?|averages?|avg|mittelwert|durchschnitt|moyenne|promedio"
+_SPREAD = r"median|min(?:imum)?|max(?:imum)?|count|sd|st(?:andard|d)?\.? ?dev\w*|std|variance"
+_CLAIM = re.compile(rf"(?:{_TOTAL}|{_MEAN}) ?[:=.]?")
+_STATISTIC = re.compile(rf"(?:{_TOTAL}|{_MEAN}|{_SPREAD}) ?[:=.]?")
+_LABEL = re.compile(rf"(?:{_TOTAL}|{_MEAN}|media|all|overall)(?:[ :=.].*)?|(?:{_SPREAD}|n) ?[:=.]?")
+_SOURCE = re.compile(r"(?:sources?|notes?|quelle|fuente) ?:", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"[#*†©] |\*\w|\(\d+ rows|\[\d+ rows")
 
 
-def footer_length(body: Sequence[Sequence[str]], tail: Sequence[Row], shape: Shape) -> int:
-    """How many of the body's last rows, given again as `tail`, are not data."""
-    start = len(tail)
-    while start > 1 and (_is_note(tail, start - 1, shape) or _is_labelled(tail[start - 1])):
-        start -= 1
-    data = body[: len(body) - len(tail) + start]
-    if start > 1 and _is_bare_total(tail[start - 1], data[:-1], shape):
-        return len(tail) - start + 1
-    for place in range(start, len(tail)):
-        above = body[: len(body) - len(tail) + place]
-        if _is_note(tail, place, shape) or _is_summary(tail[place:], above, shape):
-            return len(tail) - place
-    return 0
+@dataclass(frozen=True)
+class Footer:
+    """The end of a table. `tail` repeats the last rows of `body`, with their lines."""
 
+    body: Grid
+    tail: Sequence[Row]
+    shape: Shape
 
-def _is_labelled(row: Row) -> bool:
-    return bool(_IS_SUMMARY.fullmatch(row.first.lower()))
+    def length(self) -> int:
+        """How many of the last rows are not data."""
+        end = len(self.tail)
+        while end > 1 and (self._is_note(end - 1) or self._label(self.tail[end - 1])):
+            end -= 1
+        bare = (at for at in range(max(1, end - 2), end) if self._are_bare_summaries(at, end))
+        named = (at for at in range(end, len(self.tail)) if self._is_note(at) or self._sums_up(at))
+        return len(self.tail) - (next(bare, 0) or next(named, len(self.tail)))
 
+    def _above(self, at: int) -> Grid:
+        return self.body[: len(self.body) - len(self.tail) + at]
 
-def _is_note(tail: Sequence[Row], place: int, shape: Shape) -> bool:
-    """Whether a row is a remark. A lone name is not: it may be a row with its values missing."""
-    row = tail[place]
-    if not is_word(row.first) or any(is_number(row[at]) for at in shape.numeric[1:]):
+    def _apart(self, at: int) -> bool:
+        """Whether an empty line comes before this row, in a table that is not double-spaced."""
+        gaps = [later.line > row.line + 1 for row, later in pairwise(self.tail[: at + 1])]
+        return gaps[-1] and not all(gaps[-3:-1] or [False])
+
+    def _label(self, row: Row) -> str:
+        """A word such as "total", at the start of the row or in the margin beside it."""
+        places = [row.filled[0], *(place for place in row.filled if place not in self.shape.busy)]
+        labels = (row[place].lower() for place in places)
+        return next(filter(_LABEL.fullmatch, labels), "")
+
+    def _is_note(self, at: int) -> bool:
+        """Whether a row is a remark. A lone name is not: its values may be missing."""
+        row, shape = self.tail[at], self.shape
+        if _SOURCE.match(row.text):
+            return True
+        if not is_word(row.first) or not re.search(r"[^\W\d]|[-=_]{3}", row.first):
+            return False
+        if any(is_number(row[place]) for place in shape.numeric):
+            return False
+        alone = len(shape.busy) > 1 and len(row.filled) == 1
+        sentence = self._apart(at) and row.text.count(" ") >= 3
+        if row.filled[0] in shape.numeric and (sentence or (alone and " " in row.first)):
+            return True
+        return bool(_FOOTNOTE.match(row.text)) or (alone and sentence)
+
+    def _sums_up(self, at: int) -> bool:
+        """Whether a labelled row sums up those above. Max may be a person, Total a company."""
+        row, above, label = self.tail[at], self._above(at), self._label(self.tail[at])
+        place = next(place for place in row.filled if row[place].lower() == label)
+        if not self.shape.numeric or any(row.cells[place] in r[place : place + 1] for r in above):
+            return False
+        numbers = [place for place in self.shape.numeric if is_number(row[place])]
+        if place in self.shape.numeric or not numbers:
+            return place in self.shape.numeric or bool(_CLAIM.fullmatch(label))
+        later = [self._label(row) for row in self.tail[at:]]
+        if label in ("min", "max"):
+            return {"min", "max"} <= set(later)
+        if _are_sums(row, numbers, above, loosely=True) or _are_means(row, numbers, above):
+            return True
+        if _STATISTIC.fullmatch(label) and sum(bool(_STATISTIC.fullmatch(x)) for x in later) > 1:
+            return True
+        if _STATISTIC.fullmatch(label) and len(label) > 2:
+            raise InputError(
+                f"Line {row.line} is labelled {quoted(row[place])}, but it is not the sum or mean "
+                "of the rows above. Delete it if it is no observation, or give it another label."
+            )
         return False
-    if _IS_NOTE.match(row.text):
-        return not any(is_number(row[at]) for at in shape.numeric)
-    apart = row.line > tail[place - 1].line + 1
-    alone = len(shape.busy) > 1 and len(row.filled) == 1
-    if row.filled[0] in shape.numeric:
-        return (alone and (apart or " " in row.first)) or (apart and row.text.count(" ") >= 3)
-    return alone and apart and row.first.count(" ") >= 3
+
+    def _are_bare_summaries(self, at: int, end: int) -> bool:
+        """Whether rows without labels hold the columns' sums or means, beyond coincidence."""
+        rows, numeric, busy = self.tail[at:end], self.shape.numeric, self.shape.busy
+        if len(busy) < 2 or any(not set(row.filled) <= set(numeric) for row in rows):
+            return False
+        first, above = rows[0], self._above(at)
+        marked = self._apart(at) or numeric[0] > busy[0]
+        if len(first.filled) < len(numeric) and not marked:
+            return False
+        if all(_dwarfs(first, place, above, 2 if marked else 5) for place in first.filled):
+            means = (_are_means(row, row.filled, above) for row in rows[1:])
+            return _are_sums(first, first.filled, above) and all(means)
+        enough = len(rows) == 1 and len(first.filled) > 1 and len(above) > 3
+        return marked and enough and _are_means(first, first.filled, above)
 
 
-def _is_summary(rows: Sequence[Row], above: Sequence[Sequence[str]], shape: Shape) -> bool:
-    """Whether a labelled row sums up those above. Max may be a person, and Total a company."""
-    row = rows[0]
-    place, label = row.filled[0], row.first.lower()
-    numbers = [at for at in shape.numeric if is_number(row[at])]
-    if not shape.numeric or any(cells[place:][:1] == [row.cells[place]] for cells in above):
-        return False
-    if place in shape.numeric or (not numbers and _IS_TOTAL.fullmatch(label)):
-        return True
-    if label in ("min", "max"):
-        return {"min", "max"} <= {later.first.lower() for later in rows}
-    if any(_sums_up(row[at], _numbers(above, at)) for at in numbers):
-        return True
-    if _IS_TOTAL.fullmatch(label):
-        raise InputError(
-            f"Line {row.line} is labelled {quoted(row.first)}, but its numbers are not the sums of "
-            "the rows above. Delete it if it is not an observation, or give it another label."
+def _dwarfs(row: Row, place: int, above: Grid, fewest: int) -> bool:
+    """Whether a cell exceeds at least this many others. It spares adding up a long table."""
+    sizes = [abs(number) for number in _numbers(above[-50:], place)[0] if number]
+    return len(sizes) >= fewest and any(abs(value) > max(sizes) for value in _values(row[place]))
+
+
+def _are_sums(row: Row, places: list[int], above: Grid, *, loosely: bool = False) -> bool:
+    """Under a label, one column that nearly adds up will do: the others may be rates."""
+    matches = (
+        any(
+            math.isclose(value, sum(column), rel_tol=1e-3 if loosely else 1e-9)
+            or (loosely and abs(value - sum(column)) <= 2 * _last_digit(row[place]))
+            for value in _values(row[place])
+            for column in _numbers(above, place)
         )
-    return sum(map(_is_labelled, rows)) > 1 or (label == "median" and bool(numbers))
+        for place in places
+    )
+    return any(matches) if loosely else all(matches)
 
 
-def _is_bare_total(row: Row, above: Sequence[Sequence[str]], shape: Shape) -> bool:
-    """Whether a row without a label holds the columns' sums, beyond any coincidence."""
-    if not set(row.filled) <= set(shape.numeric):
-        return False
-    if len(row.filled) < 2 and len(shape.busy) < 2:
-        return False
-    fewest = 5 if len(row.filled) == len(shape.busy) else 3
-    return all(_is_sum(row[place], above, place, fewest) for place in row.filled)
-
-
-def _is_sum(cell: str, above: Sequence[Sequence[str]], place: int, fewest: int) -> bool:
-    # A glance at a few rows rules out nearly every table, however long.
-    totals = [abs(total) for total in _values(cell)]
-    glance = next(iter(_numbers(above[-50:], place)))
-    if sum(map(bool, glance)) < fewest or not any(t >= abs(sum(glance)) * 0.999 for t in totals):
-        return False
-    return any(
-        math.isclose(total, sum(column), rel_tol=1e-9) and abs(total) > max(map(abs, column))
-        for total in _values(cell)
-        for column in _numbers(above, place)
-        if column
+def _are_means(row: Row, places: list[int], above: Grid) -> bool:
+    return all(
+        any(
+            math.isclose(value, sum(column) / len(column), abs_tol=_last_digit(row[place]) / 1.99)
+            for value in _values(row[place])
+            for column in filter(None, _numbers(above, place))
+        )
+        for place in places
     )
 
 
-def _sums_up(cell: str, readings: list[list[float]]) -> bool:
-    """Whether a cell is a column's sum or mean, as far as its digits go."""
+def _last_digit(cell: str) -> float:
+    """What the last decimal is worth. A whole number is taken as exact."""
     decimals = re.search(r"[.,](\d+)\D*$", cell)
-    rounding = 0.51 * 10.0 ** -len(decimals[1]) if decimals else 0.51
-    return any(
-        math.isclose(value, sum(column) / divisor, rel_tol=1e-3, abs_tol=rounding)
-        for value in _values(cell)
-        for column in filter(None, readings)
-        for divisor in (1, len(column))
-    )
+    return 10.0 ** -len(decimals[1]) if decimals else 0.0
 
 
 def _values(cell: str) -> list[float]:
@@ -115,7 +154,9 @@ def _values(cell: str) -> list[float]:
     return [float(reading) for reading in number.readings.values()] if number else []
 
 
-def _numbers(rows: Sequence[Sequence[str]], place: int) -> list[list[float]]:
+def _numbers(rows: Grid, place: int) -> list[list[float]]:
     """A column's numbers, read with a decimal point and again with a decimal comma."""
-    columns = [values for cells in rows if place < len(cells) if (values := _values(cells[place]))]
-    return [[values[0] for values in columns], [values[-1] for values in columns]]
+    readings = [
+        values for cells in rows if place < len(cells) and (values := _values(cells[place]))
+    ]
+    return [[values[0] for values in readings], [values[-1] for values in readings]]

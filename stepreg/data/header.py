@@ -47,12 +47,18 @@ def is_word(cell: str) -> bool:
     return not (lacks_number(cell) or is_number(cell))
 
 
+def _has_unit(cell: str) -> bool:
+    """Whether letters follow the number, as in `5 kg`, or in a name such as `2020 sales`."""
+    return cell[-1:].isalpha() and is_number(cell)
+
+
 @dataclass(frozen=True)
 class Shape:
     """The places of the columns that most rows fill, and of those that mostly hold numbers."""
 
     busy: list[int]
     numeric: list[int]
+    with_units: list[int]
 
     @staticmethod
     def of(rows: Sequence[Row]) -> "Shape":
@@ -61,30 +67,34 @@ class Shape:
         columns = zip_longest(*(row.cells for row in body), fillvalue="")
         filled = [[cell for cell in column if cell.strip()] for column in columns]
         busy = [place for place, cells in enumerate(filled) if 2 * len(cells) >= len(body)]
-        return Shape(busy, [place for place in busy if _mostly_numbers(filled[place])])
+        numeric = [place for place in busy if _mostly_numbers(filled[place])]
+        return Shape(busy, numeric, [at for at in numeric if _has_unit(filled[at][-1].strip())])
+
+    def is_name(self, row: Row, place: int) -> bool:
+        return is_word(row[place]) or (_has_unit(row[place]) and place not in self.with_units)
 
     def is_data(self, row: Row) -> bool:
-        cells = [row[place] for place in self.numeric]
-        plain = any(map(is_number, cells)) and not any(map(is_word, cells))
-        return plain and not _is_remark(row) and not (self.is_title(row) and row.line == 1)
+        if _is_remark(row) or (row.line == 1 and self.is_title(row)):
+            return False
+        named = any(self.is_name(row, place) for place in self.numeric)
+        return not named and any(is_number(row[place]) for place in self.numeric)
 
     def is_title(self, row: Row) -> bool:
         return len(self.busy) > 1 and len(row.filled) == 1 and row.filled[0] <= self.busy[0]
 
     def words(self, row: Row) -> int:
-        return sum(bool(row[place]) and not is_number(row[place]) for place in self.busy)
+        return sum(self.is_name(row, place) for place in self.busy)
 
     def names_numbers(self, row: Row) -> bool:
         """Whether the row has a different name over each column of numbers."""
         cells = [row[place] for place in self.numeric]
-        named = all(is_word(cell) and re.search(r"\w", cell) for cell in cells)
+        named = all(is_word(cell) and re.match(r"[^\W\d]|[%#]", cell) for cell in cells)
         return named and len(set(cells)) == len(cells) > 0
 
     def is_units(self, row: Row) -> bool:
         cells = [row[place] for place in row.filled]
         fitting = all(_UNIT.fullmatch(cell) or cell in ("-", "–") for cell in cells)
-        bracketed = any(row[place].startswith(("(", "[")) for place in self.numeric)
-        return bool(self.numeric) and (fitting or bracketed) and not any(map(is_number, cells))
+        return bool(self.numeric) and fitting and not any(map(is_number, cells))
 
 
 def _mostly_numbers(cells: list[str]) -> bool:
@@ -117,15 +127,12 @@ def find_header(rows: Sequence[Row], shape: Shape) -> int | None:
 
 def _supersedes(row: Row, header: Row, previous: Row, shape: Shape) -> bool:
     """Whether a later row is the real header, and the earlier one a title or names of groups."""
+    if len(shape.busy) == 1 and " " in header.first and " " not in row.first:
+        return previous is header and is_word(row.first) and row.line > header.line + 1
     if not shape.names_numbers(row) or shape.is_units(row):
         return False
     fuller = shape.words(row) > shape.words(header)
-    return (
-        fuller
-        or len(shape.numeric) > 1
-        or row.line > previous.line + 1 > header.line + 1
-        or (len(shape.busy) == 1 and row.line > previous.line + 1)
-    )
+    return fuller or len(shape.numeric) > 1 or row.line > previous.line + 1
 
 
 def _is_years(row: Row) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from stepreg.data.cells import quoted
-from stepreg.data.footer import LONGEST_FOOTER, footer_length
+from stepreg.data.footer import LONGEST_FOOTER, Footer
 from stepreg.data.frames import numbered
 from stepreg.data.header import SAMPLE_ROWS, Row, Shape, find_header, header_names, runs_across
 from stepreg.data.limits import check_shape
@@ -57,36 +57,50 @@ class _Sheet:
 
     def take_units(self, shape: Shape) -> list[str]:
         rows = self.rows(slice(2))
-        if len(rows) < 2 or not shape.is_units(rows[0]) or not any(_units(rows[0])):
+        if len(rows) < 2 or not shape.is_units(rows[0]):
             return []
         self.remove(slice(1), "a row of units")
         return _units(rows[0])
 
     def take_footer(self, shape: Shape) -> None:
-        length = footer_length(self.body, self.rows(slice(-LONGEST_FOOTER, None)), shape)
+        length = Footer(self.body, self.rows(slice(-LONGEST_FOOTER, None)), shape).length()
         self.remove(slice(len(self.body) - length, None), "totals or notes below the table")
 
-    def has_row_names(self, width: int) -> bool:
-        """Whether each row starts with a label that has no header, as R and pandas print them."""
-        longer = all(len(cells) == width + 1 for cells in self.body)
-        return longer and len({cells[0] for cells in self.body}) == len(self.body) > 0
+    def align(self, header: list[str], separator: str) -> list[str]:
+        """R and pandas print no name over the row labels, and NumPy puts # before the names."""
+        widths = set(map(len, self.body)) if separator in ("\t", *SPACES) else set()
+        if widths == {len(header) - 1} and header[0] == "#":
+            return header[1:]
+        if widths == {len(header) + 1} and any(cells[-1].strip() for cells in self.body):
+            labelled = len({cells[0] for cells in self.body}) == len(self.body)
+            return ["", *header] if labelled else header
+        return header
 
     def check_widths(self, width: int, separator: str) -> None:
         """A row of the wrong width would put its values under the wrong names."""
-        for line, cells in zip(self.lines, self.body, strict=True):
-            if len(cells) == width:
-                continue
-            if any(map(str.strip, cells[width:])) or (len(cells) < width and separator in SPACES):
-                advice = (
-                    "Separate the columns with commas or tabs, or write NA for a missing value."
-                    if separator in SPACES
-                    else "Put quotation marks round a value that holds the separator "
-                    f"({separator!r}), or give every column a name."
-                )
-                raise InputError(
-                    f"Line {line} of {self.source} ({quoted(separator.join(cells))}) has "
-                    f"{len(cells)} values, but the table has {width} columns. {advice}"
-                )
+        odd = [at for at, cells in enumerate(self.body) if len(cells) != width]
+        short = [at for at in odd if len(self.body[at]) < width]
+        for at in odd:
+            if separator in SPACES or any(map(str.strip, self.body[at][width:])):
+                raise self._wrong_width(at, width, separator)
+        if short and width > 2:
+            more = f" (and {len(short) - 1:,} more)" if len(short) > 1 else ""
+            self.notes.append(
+                f"Line {self.lines[short[0]]}{more} ends early: "
+                "its last values were taken to be missing."
+            )
+
+    def _wrong_width(self, at: int, width: int, separator: str) -> InputError:
+        cells = self.body[at]
+        advice = (
+            "Separate the columns with commas or tabs, and write NA for a missing value."
+            if separator in SPACES
+            else f"Put any value with {separator!r} in it in quotation marks, or name every column."
+        )
+        return InputError(
+            f"Line {self.lines[at]} of {self.source} ({quoted(separator.join(cells))}) splits into "
+            f"{len(cells)}, but the table has {width} columns. {advice}"
+        )
 
 
 def from_grid(grid: Sequence[list[str]], source: str, separator: str, decimal: str | None) -> Table:
@@ -100,14 +114,9 @@ def from_grid(grid: Sequence[list[str]], source: str, separator: str, decimal: s
     sheet.take_footer(shape)
     if not sheet.body:
         raise InputError(f"{source} has a row of names but no rows of values below it.")
-    if header and separator in ("\t", *SPACES) and _lacks_first_name(sheet, header):
-        header = ["", *header]
+    header = header and sheet.align(header, separator)
     sheet.check_widths(len(header or sheet.body[0]), separator)
     return _table(sheet, header, units, Evidence(decimal, separator))
-
-
-def _lacks_first_name(sheet: _Sheet, header: list[str]) -> bool:
-    return sheet.has_row_names(len(header)) and any(cells[-1].strip() for cells in sheet.body)
 
 
 def _units(row: Row) -> list[str]:

@@ -8,8 +8,6 @@ from functools import cached_property
 from stepreg.data.cells import Stored, Typed, quoted, read_number
 from stepreg.errors import InputError
 
-MARK_NAMES = {".": "point", ",": "comma"}
-_OTHER = {".": ",", ",": "."}
 _SAMPLE = 200
 
 
@@ -54,13 +52,7 @@ def decimal_mark(
         )
     doubtful = next((cell for cell, number in numbers.items() if number.ambiguous), None)
     if plain or doubtful is None:
-        mark = next(iter(plain), ".")
-        if doubtful and evidence.stated == _OTHER[mark]:
-            raise InputError(
-                f"{name} was to have a decimal {MARK_NAMES[_OTHER[mark]]}, but "
-                f"{place(plain[mark])}. Correct that cell, or the decimal option."
-            )
-        return mark
+        return next(iter(plain), ".")
     if settled := evidence.stated or _likely_mark(doubtful, numbers, evidence):
         return settled
     readings = numbers[doubtful].readings

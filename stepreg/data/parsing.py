@@ -22,7 +22,8 @@ from stepreg.data.marks import Evidence, decimal_mark
 from stepreg.errors import InputError
 
 _TRUTH = {"true": 1.0, "false": 0.0}
-_PLAIN_POINT = re.compile(r"\.(?!\d{3}\b)|\b0\.")
+_PLAIN_POINT = re.compile(r"\.(?!\d{3}\b)|\b0\.|\d{4}\.")
+_NEARLY_NUMBER = re.compile(r"[<>≤≥~≈] ?-?[\d.,]+|-?(?:\d+ )?\d+/\d+")
 
 
 def parse_column(name: str, cells: Sequence[str], evidence: Evidence) -> Column:
@@ -31,7 +32,8 @@ def parse_column(name: str, cells: Sequence[str], evidence: Evidence) -> Column:
         return column
     counts = {cell: count for cell, count in Counter(cells).items() if not lacks_number(cell)}
     numbers = {cell: number for cell in counts if (number := read_number(cell))}
-    if 2 * sum(counts[cell] for cell in numbers) >= sum(counts.values()):
+    numeric = (cell for cell in counts if cell in numbers or _NEARLY_NUMBER.fullmatch(cell.strip()))
+    if 2 * sum(counts[cell] for cell in numeric) >= sum(counts.values()):
         for cell in counts:
             if cell not in numbers:
                 raise _stray(name, cells, cell)
@@ -87,8 +89,10 @@ def _typed_numbers(
 
 def _unit(name: str, cells: Sequence[str], numbers: Mapping[str, Typed]) -> str:
     """The one unit of a column. Only a currency may be left off some cells: 5% is not 5."""
-    first = {number.unit.lower(): cell for cell, number in reversed(list(numbers.items()))}
-    units = sorted((cell for unit, cell in first.items() if unit), key=list(numbers).index)
+    first: dict[str, str] = {}
+    for cell, number in numbers.items():
+        first.setdefault(number.unit, cell)
+    units = [cell for unit, cell in first.items() if unit]
     if len(units) > 1:
         one, other = (f"row {cells.index(cell) + 1} holds {quoted(cell)}" for cell in units[:2])
         raise InputError(f"{name} mixes units: {one} and {other}. Give plain numbers in one unit.")

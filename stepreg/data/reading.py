@@ -15,7 +15,6 @@ from stepreg.data.catalogue import DATASETS, Dataset, dataset
 from stepreg.data.frames import from_memory
 from stepreg.data.layout import from_grid
 from stepreg.data.limits import MAX_BYTES, check_bytes
-from stepreg.data.marks import MARK_NAMES
 from stepreg.data.splitting import split
 from stepreg.data.table import Table
 from stepreg.errors import InputError, did_you_mean
@@ -29,11 +28,8 @@ _OTHER_FORMATS = {
     *(".json", ".html", ".htm", ".xml", ".pdf", ".docx", ".rtf", ".numbers", ".ipynb", ".zip"),
     *(".sav", ".dta", ".rds", ".rdata", ".sas7bdat", ".parquet", ".png", ".jpg"),
 }
-# Those that spreadsheets save in. With rarer ones allowed, short files are often misjudged.
-_ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"),
-]
+# A table of numbers has too few letters to tell other code pages from the Western one.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_table(source: Any, *, sheet: str | int | None = None, decimal: str | None = None) -> Table:
@@ -95,12 +91,9 @@ def _bundled(data: Dataset) -> Table:
 
 
 def _mark(decimal: str | None) -> str | None:
-    for mark, word in MARK_NAMES.items():
-        if decimal in (mark, word):
-            return mark
-    if decimal is not None:
+    if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be '.' or ',', not {decimal!r}.")
-    return None
+    return decimal
 
 
 def _from_text(text: str, source: str, decimal: str | None) -> Table:
@@ -153,5 +146,7 @@ def _decode(content: bytes, name: str) -> str:
 
     text = from_bytes(content, cp_isolation=_ENCODINGS).best()
     if text is None:
-        raise InputError(f"{name} is not text or a spreadsheet. Save it as 'CSV UTF-8' or .xlsx.")
+        raise InputError(
+            f"{name} is not text in a known encoding. Save it as 'CSV UTF-8' or .xlsx."
+        )
     return str(text)

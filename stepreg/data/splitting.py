@@ -8,16 +8,18 @@ from collections.abc import Iterator
 from itertools import islice
 
 from stepreg.data.cells import lacks_number, read_number
-from stepreg.data.limits import check_shape
+from stepreg.data.limits import MAX_CELLS, check_shape
 from stepreg.errors import InputError
 
 ALIGNED = "  "  # two or more spaces, or tabs, so that a cell may hold several words
 NONE = "\x1f"  # a table of one column
 SPACES = (ALIGNED, " ")
 
+_SEPARATORS = ("\t", ";", "|", ",", *SPACES)
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 1_000_000
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 _LIST = re.compile(r"([^\W\d][\w ]{0,60}?) ?[:=] *[\[({]?([-+−.\d][-+−.,;\d\t eE]*)[\])}]?")
+_POINT = re.compile(r"\( ?([-−]?[\d.]+), ?([-−]?[\d.]+) ?\)")
 _RULE = re.compile(r"^[ |+:]*[-=]{3}[-=|+: ]*$|^\|[ :]*-[-|: ]*$", re.MULTILINE)
 
 
@@ -31,15 +33,21 @@ def split(text: str, source: str) -> tuple[list[list[str]], str]:
     check_shape(source, rows=text.count("\n"))
     if (hint := _HINT.match(text)) and hint[1] != '"':
         text, separator = text[hint.end() :], hint[1]
-    elif lists := _named_lists(text):
+    elif lists := _named_lists(text) or _points(text):
         return lists, ALIGNED
     else:
         separator = _separator(text[:_SAMPLE_CHARACTERS])
     if separator in ("|", *SPACES):
         text = _RULE.sub("", text)
-    gaps = re.finditer(r"[ \t]+", text) if separator in SPACES else ()
-    check_shape(source, cells=sum(1 for _ in gaps) or text.count(separator))
+    check_shape(source, cells=_gaps(text, separator))
     return _all_rows(text, separator, source), separator
+
+
+def _gaps(text: str, separator: str) -> int:
+    """About how many cells the text holds, found without making them."""
+    if separator not in SPACES:
+        return text.count(separator)
+    return sum(1 for _ in islice(re.finditer(r"[ \t]+", text), MAX_CELLS + 1))
 
 
 def _clean(text: str) -> str:
@@ -59,6 +67,13 @@ def _named_lists(text: str) -> list[list[str]]:
         gap = r"[,;]?\s+|;" if re.search(r"[\s;]", parts[2].strip()) else ","
         rows.append([parts[1], *re.split(gap, parts[2].strip())])
     return rows
+
+
+def _points(text: str) -> list[list[str]]:
+    """Rows from points such as `(1, 2), (3, 5)`; empty for any other text."""
+    if not _POINT.match(text.lstrip()) or _POINT.sub("", text).strip(",;. \n"):
+        return []
+    return [["x", "y"], *map(list, _POINT.findall(text))]
 
 
 def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[list[str]]:
@@ -83,8 +98,8 @@ def _all_rows(text: str, separator: str, source: str) -> list[list[str]]:
         if unpaired and unpaired[-1] > done:
             fault = 'a quotation mark (") that is not closed. Close it or remove it'
         else:
-            fault = f"a cell of over {csv.field_size_limit():,} characters. Is it really a table?"
-        raise InputError(f"Line {done + 1} of {source} has {fault.rstrip('.')}.") from error
+            fault = f"a cell of over {csv.field_size_limit():,} characters. Shorten it"
+        raise InputError(f"Line {done + 1} of {source} has {fault}.") from error
     return rows
 
 
@@ -95,7 +110,7 @@ def _separator(text: str) -> str:
     if _one_column_of_numbers(lines):
         return NONE
     sample = "".join(lines)
-    scores = {s: _regularity(sample, s) for s in ("\t", ";", "|", ",", *SPACES) if s[0] in sample}
+    scores = {s: _regularity(sample, s) for s in _SEPARATORS}
     best = max(scores, key=scores.__getitem__, default=NONE)
     return best if scores.get(best) else NONE
 
@@ -109,6 +124,8 @@ def _one_column_of_numbers(lines: list[str]) -> bool:
 
 def _regularity(sample: str, separator: str) -> float:
     """The share of rows that the separator splits, plus the share with the usual width."""
+    if not re.search(r"[ \t]" if separator in SPACES else re.escape(separator), sample):
+        return 0
     try:
         rows = [row for row in _rows(sample, separator) if row]
     except csv.Error:
@@ -127,4 +144,6 @@ def _spaced_table(rows: list[list[str]]) -> bool:
     """Whether spaces divide columns here, and not the words of names or of other cells."""
     numbers = [sum(bool(read_number(cell)) for cell in row[:20]) for row in rows]
     named = any(len(row) > 1 and not count for row, count in zip(rows, numbers, strict=True))
-    return 2 * sum(count >= (1 if named else 2) for count in numbers) >= len(rows)
+    fewest = 1 if named else 2
+    full = [row for row, count in zip(rows, numbers, strict=True) if count >= fewest and row[1:]]
+    return 2 * len(full) >= len(rows)

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -99,7 +100,7 @@ class Table:
         return replace(self, raw=raw, rows=len(positions))
 
     def to_pandas(self) -> pd.DataFrame:
-        """A new DataFrame. A column that cannot be parsed comes as text."""
+        """A new DataFrame. Codes such as 007, and any column that cannot be parsed, are text."""
         import pandas as pd
 
         return pd.DataFrame({name: self._for_pandas(name) for name in self.raw})
@@ -117,12 +118,13 @@ class Table:
     def _for_pandas(self, name: str) -> object:
         import pandas as pd
 
-        if isinstance(raw := self.raw[name], Coded):
+        raw = self.raw[name]
+        if isinstance(raw, Coded):
             return pd.Categorical.from_codes(_places(raw), pd.Index(raw.levels))
-        try:
-            return _natural_values(self.column(name))
-        except InputError:
-            return [None if cell in MISSING else cell for cell in self.text(name)]
+        if isinstance(raw, np.ndarray) or not re.search(r"^0\d+$", "\n".join(raw), re.MULTILINE):
+            with suppress(InputError):
+                return _natural_values(self.column(name))
+        return [None if cell in MISSING else cell for cell in self.text(name)]
 
     def _listed(self) -> str:
         shown = ", ".join(quoted(name)[1:-1] for name in self.names[:_NAMES_SHOWN])
