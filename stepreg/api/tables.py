@@ -1,7 +1,155 @@
-"""Tables."""
+"""The tables of a fit: coefficients, analysis of variance and predictions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from stepreg.api.base import FitBase
+from stepreg.data import Table, read_table
+from stepreg.errors import InputError
+from stepreg.formulas import Question
+from stepreg.model import anova, criteria, prediction, sandwich
+from stepreg.model.inputs import Floats
+from stepreg.model.sheets import coefficient_sheet
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+#: The columns of the coefficient table, and the quantities that fill them.
+_COEFFICIENTS = {
+    "estimate": "bj",
+    "se": "se_bj",
+    "t": "t_bj",
+    "p": "p_bj",
+    "lower": "bj_lower",
+    "upper": "bj_upper",
+}
 
 
 class Tables(FitBase):
-    pass
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        """By term: estimate, se, t, p, and the ends of the 95% interval."""
+        return self._by_term(self.model.numeric.standard_errors, Question())
+
+    def coefficient_table(self, level: float = 0.95, robust: str | None = None) -> pd.DataFrame:
+        """The same table at another level, or with robust standard errors ("HC0" to "HC3")."""
+        question = Question.of(level=level)
+        if robust is None:
+            return self._by_term(self.model.numeric.standard_errors, question)
+        table = self._by_term(sandwich.robust_standard_errors(self.model, robust), question)
+        return _noted(table, sandwich.robust_note(self.model, robust))
+
+    def robust_se(self, kind: str = "HC3") -> pd.Series:
+        """Standard errors that hold when the scatter is unequal: "HC0", "HC1", "HC2" or "HC3"."""
+        return self.coefficient_table(robust=kind)["se"]
+
+    @property
+    def vcov(self) -> pd.DataFrame:
+        """The estimated covariances of the coefficients: MSE·(X'X)⁻¹."""
+        import pandas as pd
+
+        root = self.model.numeric.s * self.model.numeric.inverse_root
+        return pd.DataFrame(root @ root.T, index=self.model.names, columns=self.model.names)
+
+    @property
+    def log_likelihood(self) -> float:
+        return criteria.log_likelihood(self.model)
+
+    @property
+    def aic(self) -> float:
+        """As R's AIC(), which counts σ as a parameter. Smaller is better."""
+        return criteria.aic(self.model)
+
+    @property
+    def bic(self) -> float:
+        """As R's BIC(). Smaller is better."""
+        return criteria.bic(self.model)
+
+    def anova(self, kind: str = "sequential") -> pd.DataFrame:
+        """By term: df, ss, ms, f and p.
+
+        A "sequential" sum of squares is what a term adds to those before it (type I). A "partial"
+        one is what it adds to all the others, apart from interactions that contain it (type II).
+        """
+        import pandas as pd
+
+        if kind not in ("sequential", "partial"):
+            raise InputError(f"kind must be 'sequential' or 'partial', not {kind!r}.")
+        lines = (anova.sequential if kind == "sequential" else anova.partial)(self.model)
+        tests, whole = [anova.f_test(self.model, line) for line in lines], self.model.sheet()
+        rows = [
+            (*line, test["msr"], test["f"], test["f_p"])
+            for line, test in zip(lines, tests, strict=True)
+        ]
+        rows += [("Residuals", self.model.df_residual, whole["sse"], whole["mse"], np.nan, np.nan)]
+        return pd.DataFrame(rows, columns=["term", "df", "ss", "ms", "f", "p"]).set_index("term")
+
+    def predict(
+        self, new: Any, level: float = 0.95, back_transform: bool = False, weights: Any = None
+    ) -> pd.DataFrame:
+        """For each new row: the prediction, and intervals for the mean and for one new case.
+
+        `new` is a table, a dict such as {"hours": [5, 6]}, or the values of a lone predictor.
+        `back_transform` undoes a transformed response. `weights` are those of the new cases.
+        """
+        import pandas as pd
+
+        rows = self.model.new_rows(self._as_table(new))
+        new_weights, on_weights = prediction.weights_for(rows, weights)
+        results = prediction.predictions(rows, Question.of(level=level), new_weights)
+        if back_transform and self.model.design.response.transform:
+            results = prediction.back_transformed(results, self.model.design.asked.response)
+        index = new.index.copy() if isinstance(new, pd.DataFrame) else None
+        table = pd.DataFrame(results | {"extrapolation": rows.outside}, index=index)
+        table["note"] = rows.notes
+        return _noted(table, rows.note, on_weights)
+
+    def _as_table(self, new: Any) -> Table:
+        names = self.model.design.asked.inputs
+        if getattr(new, "ndim", 0) == 1 and set(names) <= set(getattr(new, "index", ())) and names:
+            new = dict(new.items())  # one row of a DataFrame
+        if isinstance(new, Mapping):
+            return read_table(_as_columns(new))
+        is_plain = isinstance(new, int | float | list | tuple | range) or hasattr(new, "dtype")
+        if len(names) == 1 and is_plain and _holds_values(new):
+            return read_table({names[0]: np.ravel(new)})
+        return read_table(new)
+
+    def _by_term(self, errors: Floats, question: Question) -> pd.DataFrame:
+        import pandas as pd
+
+        sheet = coefficient_sheet(self.model, errors, question)
+        values = np.array([sheet[name] for name in _COEFFICIENTS.values()]).T
+        terms, columns = _index(self.model.names, "term"), _index(tuple(_COEFFICIENTS), None)
+        return pd.DataFrame(values, index=terms.view(), columns=columns.view(), copy=False)
+
+
+def _as_columns(new: Mapping[Any, Any]) -> dict[Any, Any]:
+    """A single value stands for every row."""
+    rows = max((len(values) for values in new.values() if np.ndim(values)), default=1)
+    return {name: values if np.ndim(values) else [values] * rows for name, values in new.items()}
+
+
+def _holds_values(new: Any) -> bool:
+    """Whether a sequence holds one predictor's values, and not rows of a table."""
+    values = np.asarray(new, dtype=None if hasattr(new, "dtype") else object)
+    is_one_column = values.shape[1:] in ((), (1,)) and not values.dtype.names
+    return is_one_column and not any(isinstance(value, Mapping) for value in values.flat[:1])
+
+
+@lru_cache(maxsize=64)
+def _index(labels: tuple[str, ...], name: str | None) -> pd.Index:
+    """Kept, because making an index takes pandas longer than the fit takes."""
+    import pandas as pd
+
+    return pd.Index(labels, name=name)
+
+
+def _noted(table: pd.DataFrame, *notes: str | None) -> pd.DataFrame:
+    table.attrs["notes"] = [note for note in notes if note]
+    return table

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from stepreg.algebra.printing import BIG_SUM, NEGATIVE, POWER, Printer
 from stepreg.algebra.tree import Apply, Expr, Symbol
@@ -32,6 +32,12 @@ class ModelFormula:
 
     response: Expr
     pieces: tuple[tuple[str, Expr], ...]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Every column that is named, as it was typed."""
+        trees = [self.response, *(piece for _, piece in self.pieces)]
+        return tuple(dict.fromkeys(name for tree in trees for name in tree.names()))
 
 
 @lru_cache(maxsize=256)

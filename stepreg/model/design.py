@@ -1,0 +1,159 @@
+"""The design of a model: y, the columns of X and the weights, and where they came from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stepreg.algebra.tree import Expr
+from stepreg.errors import InputError
+from stepreg.model.coding import code_terms, column_values
+from stepreg.model.inputs import Cases, Floats, Positions
+from stepreg.model.terms import Specification
+from stepreg.model.variables import Column, Variable, levels_of
+from stepreg.model.wording import counted
+
+INTERCEPT = "(Intercept)"
+
+#: The most numbers in X: 2 GB of them.
+MAX_CELLS = 250_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    values: Floats
+    name: str
+    tree: Expr | None = None  #: how they are made from the table, if they are
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows that a model is fitted to, and an account of those that were left out."""
+
+    cases: Cases
+    weights: Weights | None
+    table_rows: int
+    dropped_rows: tuple[int, ...] = ()  #: for a missing value or a weight of 0
+    notes: tuple[str, ...] = ()
+
+    def take(self, positions: Positions) -> Sample:
+        weights = self.weights and replace(self.weights, values=self.weights.values[positions])
+        return replace(self, cases=self.cases.take(positions), weights=weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    formula: str
+    asked: Specification
+    sample: Sample
+    y: Floats
+    columns: tuple[Column, ...]  #: the predictors; the intercept is not among them
+    x: tuple[Floats, ...]
+
+    @staticmethod
+    def of(formula: str, asked: Specification, sample: Sample) -> Design:
+        cases = sample.cases
+        if not len(cases):
+            raise InputError(" ".join(["There are no rows to fit a model to.", *sample.notes]))
+        y = cases.numbers(asked.response)
+        columns = code_terms(asked, tuple([levels_of(tree, cases) for tree in asked.variables]))
+        _check_size(len(cases), len(columns) + asked.intercept, sample)
+        return Design(formula, asked, sample, y, columns, column_values(columns, cases))
+
+    @property
+    def n(self) -> int:
+        return len(self.y)
+
+    @property
+    def p(self) -> int:
+        return len(self.columns) + self.intercept
+
+    @property
+    def intercept(self) -> bool:
+        return self.asked.intercept
+
+    @cached_property
+    def response(self) -> Variable:
+        return Variable(self.asked.response)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return (INTERCEPT,) * self.intercept + tuple([column.name for column in self.columns])
+
+    @cached_property
+    def terms(self) -> dict[str, tuple[int, ...]]:
+        """The positions in `columns` of each term's columns."""
+        terms: dict[str, tuple[int, ...]] = {}
+        for position, column in enumerate(self.columns):
+            terms[column.term] = (*terms.get(column.term, ()), position)
+        return terms
+
+    @cached_property
+    def variables(self) -> tuple[Variable, ...]:
+        """The variables on the right-hand side, each once."""
+        return tuple(dict.fromkeys(part.variable for each in self.columns for part in each.parts))
+
+    @property
+    def weights(self) -> Floats | None:
+        return self.sample.weights.values if self.sample.weights else None
+
+    @property
+    def weights_name(self) -> str | None:
+        return self.sample.weights.name if self.sample.weights else None
+
+    @cached_property
+    def rows(self) -> NDArray[np.int64]:
+        """The rows of the user's table, counted from 1."""
+        return self.sample.cases.row_numbers()
+
+    @property
+    def dropped_rows(self) -> tuple[int, ...]:
+        return self.sample.dropped_rows
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """X, with its column of ones."""
+        return as_matrix(self.x, self.n, self.intercept)
+
+    @cached_property
+    def data(self) -> dict[str, NDArray[Any]]:
+        """The table's columns that the model uses: numbers as floats, and categories as text."""
+        return {
+            name: _labels(raw.values, raw.levels) if raw.kind == "category" else raw.values
+            for name, raw in self.sample.cases.inputs.items()
+        }
+
+    def values(self, variable: Variable) -> NDArray[Any]:
+        """A variable in each row: its number, or its level."""
+        values = variable.values(self.sample.cases)
+        return _labels(values, variable.levels) if variable.levels else values
+
+    def with_columns(self, positions: Sequence[int]) -> Design:
+        columns, x = (tuple(each[j] for j in positions) for each in (self.columns, self.x))
+        return replace(self, columns=columns, x=x)  # type: ignore[arg-type]
+
+
+def as_matrix(x: Sequence[Floats], rows: int, intercept: bool) -> Floats:
+    return np.array([np.ones(rows)] * intercept + list(x)).T
+
+
+def _labels(codes: Floats, levels: tuple[str, ...]) -> NDArray[Any]:
+    return np.array(levels, dtype=object)[codes.astype(np.intp)]
+
+
+def _check_size(n: int, p: int, sample: Sample) -> None:
+    if n < p:
+        complaint = (
+            f"{counted(n, 'row')} cannot determine {p:,} coefficients; at least {p + 1:,} rows "
+            "are needed for standard errors. Use more rows or fewer predictors."
+        )
+        raise InputError(" ".join([complaint, *sample.notes]))
+    if n * p > MAX_CELLS:
+        raise InputError(
+            f"{n:,} rows by {p:,} columns is past the limit of {MAX_CELLS:,} numbers in a model."
+        )

@@ -1,0 +1,253 @@
+"""The exact solver: least squares in whole numbers, from the values as they were typed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from stepreg.algebra.column import ExactColumn
+from stepreg.algebra.real import Real
+from stepreg.model.dependencies import ROUNDING, SUSPECT, Dependency, needed
+from stepreg.model.design import Design
+from stepreg.model.inputs import Floats
+from stepreg.model.sweep import Integers, Sweep, cross_products
+from stepreg.model.typed import TypedCases
+
+#: The budget: columns, n·p², n·p, and the binary digits in one row of X and y together.
+MOST_COLUMNS, MOST_WORK, MOST_CELLS, MOST_ROW_BITS = 30, 10_000_000, 1_000_000, 8000
+
+
+def solve_exactly(design: Design) -> ExactSolution | None:
+    """The exact solution, without any dependent columns; None if it would take too long."""
+    n, p = design.n, design.p
+    if p > MOST_COLUMNS or n * p * p > MOST_WORK or n * p > MOST_CELLS:
+        return None
+    y, x, weights = exact_columns(design)
+    ones = [ExactColumn(np.ones(n, dtype=object))] * design.intercept
+    columns = [_Scaled.of(column) for column in (*ones, *x, y)]
+    scaled_weights = None if weights is None else _Scaled.of(weights)
+    weight_bits = scaled_weights.bits * p // 2 if scaled_weights else 0
+    if sum(column.bits for column in columns) + weight_bits > MOST_ROW_BITS:
+        return None
+    return ExactSolution(columns, scaled_weights, design.intercept)
+
+
+def exact_columns(design: Design) -> tuple[ExactColumn, list[ExactColumn], ExactColumn | None]:
+    """y, the predictors and the weights."""
+    typed, weights = TypedCases(design.sample.cases), design.sample.weights
+    y, x = typed.numbers(design.asked.response), [typed.column(each) for each in design.columns]
+    if weights is None:
+        return y, x, None
+    return y, x, typed.numbers(weights.tree) if weights.tree else ExactColumn.of(weights.values)
+
+
+@dataclass(frozen=True, eq=False)
+class _Scaled:
+    """A column as `unit` times the smallest whole numbers that will do."""
+
+    column: ExactColumn
+    whole: Integers
+    unit: Fraction
+    bits: int
+
+    @staticmethod
+    def of(column: ExactColumn) -> _Scaled:
+        common = math.gcd(*column.numerators.tolist()) or 1
+        whole = column.numerators // common if common > 1 else column.numerators
+        bits = max(whole.max(), -whole.min()).bit_length()
+        return _Scaled(column, whole, Fraction(common, column.denominator), bits)
+
+    @property
+    def is_rounded(self) -> bool:
+        """Whether the values have so many digits that they were surely computed, not typed."""
+        return not self.column.is_exact or (self.bits > 43 and self.unit != 1)
+
+
+@dataclass(frozen=True, eq=False)
+class _Step:
+    """What is left of a column after those before it: Σ multiples·columns / determinant."""
+
+    multiples: list[int]
+    determinant: int
+    pivot: int  #: its sum of squares, times the determinant
+    with_y: int  #: its sum of products with y, times the determinant
+
+
+class ExactSolution:
+    """Vectors and matrices hold the intercept first, and none of the dependent columns."""
+
+    def __init__(self, columns: list[_Scaled], weights: _Scaled | None, intercept: bool) -> None:
+        self._all, self._weights, self._intercept = columns, weights, intercept
+        self._weight_unit = weights.unit if weights else Fraction(1)
+        self.is_exact = all(each.column.is_exact for each in [*columns, weights] if each)
+        self._products = cross_products([c.whole for c in columns], weights and weights.whole)
+        self._sums = Sweep(self._products)
+        self._kept: list[int] = []
+        self._steps: list[_Step] = []
+        self.dependencies: list[Dependency] = []
+        for j in range(len(columns) - 1):
+            self._take_in(j)
+
+    def _take_in(self, j: int) -> None:
+        line, determinant = self._sums.table[j], self._sums.determinant
+        if self._is_dependent(j):
+            self.dependencies.append(self._dependency(j))
+            return
+        multiples = [*(-line[i] for i in self._kept), determinant]
+        self._steps.append(_Step(multiples, determinant, line[j], line[-1]))
+        self._kept.append(j)
+        self._sums.sweep(j)
+
+    def _is_dependent(self, j: int) -> bool:
+        """Whether nothing is left of a column, or no more than the rounding of its makings."""
+        line, determinant = self._sums.table[j], self._sums.determinant
+        if line[j] * round(SUSPECT**-2) > self._centred(j, j) * determinant:
+            return False
+        multiples = {i: line[i] for i in self._kept} | {j: determinant}
+        rounded = (i for i in multiples if self._all[i].is_rounded)
+        noise = sum(multiples[i] ** 2 * self._products[i, i] for i in rounded)
+        return line[j] * determinant * round(ROUNDING**-2) <= noise
+
+    def _dependency(self, j: int) -> Dependency:
+        multiples = {i: float(self._coefficient(i, j)) for i in self._kept}
+        sizes = [float(self._product(i, i).sqrt()) for i in range(j + 1)]
+        return Dependency(j, needed(multiples, sizes, sizes[j]))
+
+    def _real(self, value: Fraction) -> Real:
+        return Real(value, is_exact=self.is_exact)
+
+    def _units(self, i: int, j: int) -> Fraction:
+        return self._all[i].unit * self._all[j].unit * self._weight_unit
+
+    def _product(self, i: int, j: int) -> Real:
+        return self._real(self._products[i, j] * self._units(i, j))
+
+    def _centred(self, i: int, j: int) -> Fraction:
+        sums = self._products
+        return sums[i, j] - Fraction(sums[0, i] * sums[0, j] * self._intercept, sums[0, 0] or 1)
+
+    def _swept(self, i: int, j: int) -> Fraction:
+        return Fraction(self._sums.table[i, j], self._sums.determinant)
+
+    def _coefficient(self, i: int, j: int) -> Real:
+        return self._real(self._swept(i, j) * self._all[j].unit / self._all[i].unit)
+
+    @property
+    def y(self) -> ExactColumn:
+        return self._all[-1].column
+
+    @property
+    def x(self) -> list[ExactColumn]:
+        return [self._all[j].column for j in self._kept[self._intercept :]]
+
+    @property
+    def weights(self) -> ExactColumn | None:
+        return self._weights.column if self._weights else None
+
+    @cached_property
+    def xtx(self) -> list[list[Real]]:
+        return [[self._product(i, j) for j in self._kept] for i in self._kept]
+
+    @cached_property
+    def xty(self) -> list[Real]:
+        return [self._product(i, -1) for i in self._kept]
+
+    @cached_property
+    def inverse(self) -> list[list[Real]]:
+        kept = self._kept
+        return [[self._real(-self._swept(i, j) / self._units(i, j)) for j in kept] for i in kept]
+
+    @cached_property
+    def coefficients(self) -> list[Real]:
+        return [self._coefficient(i, -1) for i in self._kept]
+
+    @cached_property
+    def sse(self) -> Real:
+        return self._real(self._swept(-1, -1) * self._units(-1, -1))
+
+    @cached_property
+    def sst(self) -> Real:
+        return self._real(self._centred(-1, -1) * self._units(-1, -1))
+
+    @cached_property
+    def fitted(self) -> ExactColumn:
+        unit = self._all[-1].unit
+        whole = self._combined([self._sums.table[i, -1] * unit.numerator for i in self._kept])
+        return ExactColumn(whole, self._sums.determinant * unit.denominator, self.is_exact)
+
+    @cached_property
+    def residuals(self) -> ExactColumn:
+        return self.y - self.fitted
+
+    def quadratic(self, row: Sequence[Real]) -> Real:
+        """x'(X'WX)⁻¹x for one row of values: the leverage of a new point."""
+        whole = [x.q / self._all[j].unit for x, j in zip(row, self._kept, strict=True)]
+        form = -(self._sums.table[np.ix_(self._kept, self._kept)] @ whole) @ whole
+        is_exact = self.is_exact and all(x.is_exact for x in row)
+        return Real(form / self._sums.determinant / self._weight_unit, is_exact=is_exact)
+
+    def at(self, columns: Sequence[ExactColumn]) -> tuple[Floats, Floats]:
+        """x'b and x'(X'WX)⁻¹x for many new rows, worked exactly and then rounded."""
+        scaled = [x / self._all[j].unit for x, j in zip(columns, self._kept, strict=True)]
+        predictions = _weighted_sum(self._sums.table[self._kept, -1], scaled)
+        leverages = np.zeros(len(predictions))
+        for step in self._steps:
+            square = step.pivot * step.determinant * self._weight_unit
+            leverages += (_weighted_sum(step.multiples, scaled) ** 2 / square).floats()
+        return (predictions * self._all[-1].unit / self._sums.determinant).floats(), leverages
+
+    @cached_property
+    def means(self) -> list[Real]:
+        """Of the predictors and, last, y. Zeros if there is no intercept."""
+        places = [*self._kept[self._intercept :], -1]
+        if not self._intercept:
+            return [Real.of(0)] * len(places)
+        return [self._product(0, j) / self._product(0, 0) for j in places]
+
+    @cached_property
+    def centred(self) -> list[list[Real]]:
+        """The cross products of the same columns about those means."""
+        places = [*self._kept[self._intercept :], -1]
+        return [
+            [self._real(self._centred(i, j) * self._units(i, j)) for j in places] for i in places
+        ]
+
+    def effects(self) -> Floats:
+        """Q'y: the root of the sum of squares that each column adds to those before it."""
+        unit = self._all[-1].unit * self._weight_unit
+        return np.array([self._over_length(step.with_y * unit, step) for step in self._steps])
+
+    def inverse_root(self) -> Floats:
+        """R⁻¹, where √W·X = QR."""
+        root = np.zeros((len(self._kept), len(self._kept)))
+        for j, step in enumerate(self._steps):
+            for i, multiple in enumerate(step.multiples):
+                root[i, j] = self._over_length(multiple / self._all[self._kept[i]].unit, step)
+        return root
+
+    def basis(self) -> Floats:
+        """Q, whose columns are made at right angles exactly, and only then rounded."""
+        weights = self._weights.whole if self._weights else 1
+        columns = []
+        for step in self._steps:
+            left = self._combined(step.multiples)
+            squares = left * left * weights / (step.pivot * step.determinant)
+            columns.append(np.copysign(np.sqrt(squares.astype(np.float64)), (left > 0) - 0.5))
+        return np.array(columns).T
+
+    def _over_length(self, value: Fraction, step: _Step) -> float:
+        return float(value / Real(step.pivot * step.determinant * self._weight_unit).sqrt())
+
+    def _combined(self, multiples: Sequence[int]) -> Integers:
+        return _weighted_sum(multiples, [self._all[j].whole for j in self._kept])
+
+
+def _weighted_sum(multiples: Iterable[int], columns: Sequence[Any]) -> Any:
+    """Σ multiple·column, over as many columns as there are multiples."""
+    return sum(column * multiple for multiple, column in zip(multiples, columns, strict=False))

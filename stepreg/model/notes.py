@@ -1,0 +1,80 @@
+"""What a user must be told about a fit."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from stepreg.model.dependencies import Dependency
+from stepreg.model.design import Design
+from stepreg.model.solution import Solution
+from stepreg.model.solving import Solved
+from stepreg.model.wording import combination_text, counted, listed, number_text
+
+MOST_DEPENDENCIES = 5
+
+
+def notes_on(full: Design, solved: Solved) -> Iterator[str]:
+    """`full` is the design before any dependent column was left out."""
+    yield from full.sample.notes
+    yield from full.asked.notes
+    yield from _on_dependencies(full, solved.dependencies)
+    yield from _on_residuals(solved.solution)
+    if not full.intercept:
+        yield (
+            f"With no intercept, R² is uncentred: it measures {full.response.name} about 0 and "
+            "not about its mean, so it cannot be compared with the R² of a model that has one."
+        )
+    if solved.trusted_digits < 8:
+        yield (
+            f"Only about {counted(max(0, int(solved.trusted_digits)), 'digit')} of these results "
+            "can be trusted: floats lose the rest, and the data is too large to solve exactly. "
+            "Subtract a round number from columns that lie far from 0, or drop a near-duplicate."
+        )
+
+
+def _on_dependencies(design: Design, dependencies: list[Dependency]) -> Iterator[str]:
+    for dependency in dependencies[:MOST_DEPENDENCIES]:
+        yield _on_dependency(design, dependency)
+    if rest := [design.names[each.position] for each in dependencies[MOST_DEPENDENCIES:]]:
+        yield f"Also left out, as combinations of other columns: {listed(rest)}."
+
+
+def _on_dependency(design: Design, dependency: Dependency) -> str:
+    names = ("",) * design.intercept + design.names[design.intercept :]
+    name = names[dependency.position]
+    multiples = {names[j]: multiple for j, multiple in dependency.multiples.items()}
+    if not any(multiples):
+        value = combination_text(multiples)
+        return f"{name} has the same value ({value}) in every row, so it was left out."
+    return (
+        f"{name} = {combination_text(multiples)} in every row, so their effects cannot be told "
+        f"apart. {name} was left out."
+    )
+
+
+def _on_residuals(solution: Solution) -> Iterator[str]:
+    design = solution.design
+    if design.n == design.p:
+        yield (
+            f"{counted(design.n, 'row')} and {counted(design.p, 'coefficient')} leave no degrees "
+            "of freedom: the fit passes through every point, and s, the standard errors, t, F "
+            f"and p are undefined. They need at least {design.p + 1:,} rows."
+        )
+    elif not solution.error_length and not solution.scales[-1]:
+        slopes = {0: "", 1: "the slope is exactly 0, and "}.get(
+            len(design.columns), "every slope is exactly 0, and "
+        )
+        yield (
+            f"{design.response.name} is constant ({number_text(design.y[0])} in every row): "
+            f"{slopes}R², t, F and p are undefined (0/0)."
+        )
+    elif not solution.error_length:
+        yield (
+            "The fit is perfect: every residual is 0, so s and the standard errors are 0, "
+            "and t, F and p are undefined (a division by 0)."
+        )
+    elif solution.error_length < 1e-13 * np.float64(solution.scales[-1]):
+        yield (
+            "The fit is perfect but for rounding in the last digits of the data, so the standard "
+            "errors, t, F and p measure only that rounding."
+        )

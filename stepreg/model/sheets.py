@@ -1,0 +1,132 @@
+"""The bridge to the formula graph: a model's numbers, fed in under the graph's names."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from stepreg.algebra.column import ExactColumn
+from stepreg.algebra.functions import Value
+from stepreg.algebra.real import Real
+from stepreg.formulas import Graph, Question, Setting, Sheet, graph_for
+from stepreg.model.exact import exact_columns
+from stepreg.model.inputs import Floats
+from stepreg.model.new_rows import Point
+
+if TYPE_CHECKING:
+    from stepreg.model.model import Model
+
+Known = dict[str, Value]
+
+
+def setting_of(model: Model) -> Setting:
+    design, transform = model.design, model.design.response.transform or ""
+    logarithm = transform if transform in ("log", "log10") else ""
+    return Setting(model.k, design.intercept, design.weights is not None, logarithm)
+
+
+def float_sheet(model: Model, question: Question) -> Sheet:
+    """Fed with all that the numeric solver has found, so that little is worked twice."""
+    graph, design, found = graph_for(question.setting(model.setting)), model.design, model.numeric
+    known = _counts(model, question) | _columns(graph, design.y, design.x, design.weights)
+    known |= {"sse": found.sse, "ssr": found.ssr, "sst": found.sst, "s": found.s}
+    known |= {"y_hat": lambda: found.fitted, "e": lambda: found.residuals}
+    known |= _each("b", graph, found.coefficients) | {"bj": found.coefficients}
+    known |= _each("se_b", graph, found.standard_errors) | {"se_bj": found.standard_errors}
+    known |= _each("c_b", graph, found.inverse.diagonal()) | {"c_bj": found.inverse.diagonal()}
+    if question.row is not None:
+        i = model.position(question.row)
+        known |= _row(graph, known, i) | {"leverage": found.leverages[i]}
+        known |= {"fitted": found.fitted[i], "residual": found.residuals[i]}
+    if question.at is not None:
+        point = model.at(question.at)
+        known |= _new(graph, point, list(point.floats))
+        known |= {"prediction": point.new.predictions[0], "new_leverage": point.new.leverages[0]}
+    return Sheet(graph, known)
+
+
+def coefficient_sheet(model: Model, errors: Floats, question: Question) -> Sheet:
+    """For `t_bj`, `p_bj` and the intervals of all coefficients at once, however many they are."""
+    known = {"bj": model.numeric.coefficients, "se_bj": errors, "df_residual": model.df_residual}
+    return Sheet(graph_for(question.setting(Setting(k=2))), known | question.inputs())
+
+
+def exact_sheet(model: Model, question: Question) -> Sheet:
+    """Fed with the data, and with the solver's results only where the graph has no route."""
+    graph, exact = graph_for(question.setting(model.setting)), model.exact
+    y, x, weights = (exact.y, exact.x, exact.weights) if exact else exact_columns(model.design)
+    known = _counts(model, question) | _columns(graph, y, x, weights)
+    solved = _each("b", graph, _coefficients(model)) | _each("c_b", graph, _diagonal(model))
+    if question.row is not None:
+        i = model.position(question.row)
+        known |= _row(graph, known, i)
+        solved["leverage"] = partial(_leverage, model, i)
+    if question.at is not None:
+        point = model.at(question.at)
+        known |= _new(graph, point, point.exact)
+        solved["new_leverage"] = partial(_new_leverage, model, point)
+    if not exact:
+        known |= {
+            name: _inexact(value) for name, value in known.items() if isinstance(value, ExactColumn)
+        }
+    reached = graph.plan(known)
+    return Sheet(graph, known | {k: v for k, v in solved.items() if k not in reached}, exact=True)
+
+
+def _counts(model: Model, question: Question) -> Known:
+    return {"n": model.n, "k": model.k, **question.inputs()}
+
+
+def _columns(graph: Graph, y: Value, x: Value, weights: Value) -> Known:
+    columns = {"y": y, **dict(zip(graph.predictors(), x, strict=True))}
+    return columns if weights is None else columns | {"w": weights}
+
+
+def _each(stem: str, graph: Graph, values: Value) -> Known:
+    return {f"{stem}{j}": each for j, each in zip(graph.setting.coefficients, values, strict=True)}
+
+
+def _row(graph: Graph, known: Known, i: int) -> Known:
+    columns = [name for name in (*graph.predictors(), "w") if name in known]
+    return {"observed": known["y"][i]} | {f"row_{name}": known[name][i] for name in columns}
+
+
+def _new(graph: Graph, point: Point, row: list[Value]) -> Known:
+    """A new case of a weighted model has weight 1, unless its values say what it should have."""
+    known = dict(zip(graph.predictors("new_x"), row[graph.setting.intercept :], strict=True))
+    return known | {"new_w": point.weight} if graph.setting.weighted else known
+
+
+def _inexact(column: ExactColumn) -> ExactColumn:
+    return ExactColumn(column.numerators, column.denominator, is_exact=False)
+
+
+def _approximate(value: float) -> Real | None:
+    return Real.of(float(value), is_exact=False) if np.isfinite(value) else None
+
+
+def _coefficients(model: Model) -> Value:
+    if model.exact:
+        return model.exact.coefficients
+    return map(_approximate, model.numeric.coefficients)
+
+
+def _diagonal(model: Model) -> Value:
+    if model.exact:
+        return [line[j] for j, line in enumerate(model.exact.inverse)]
+    return map(_approximate, model.numeric.inverse.diagonal())
+
+
+def _leverage(model: Model, i: int) -> Real | None:
+    if not (exact := model.exact):
+        return _approximate(model.numeric.leverages[i])
+    form = exact.quadratic([Real.of(1)] * model.design.intercept + [x[i] for x in exact.x])
+    return form if exact.weights is None else form * exact.weights[i]
+
+
+def _new_leverage(model: Model, point: Point) -> Real | None:
+    if model.exact:
+        return model.exact.quadratic(point.exact)
+    return _approximate(point.new.leverages[0])
