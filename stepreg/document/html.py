@@ -50,10 +50,11 @@ class Html:
     level: int = 2
 
     def document(self, title: str, blocks: Sequence[Block]) -> str:
-        if not title:
-            return f'<div class="stepreg">\n{replace(self, level=self.level - 1).blocks(blocks)}\n</div>'
-        top = f'<h{self.level} class="sr-title">{self.inline(title)}</h{self.level}>'
-        return f'<div class="stepreg">\n{top}\n{self.blocks(blocks)}\n</div>'
+        top = f'<h{self.level} class="sr-title">{self.inline(title)}</h{self.level}>\n'
+        body = (
+            top + self.blocks(blocks) if title else Html(self.maths, self.level - 1).blocks(blocks)
+        )
+        return f'<div class="stepreg">\n{body}\n</div>'
 
     def blocks(self, blocks: Sequence[Block]) -> str:
         """Figures that follow one another share a row. Heading levels are never skipped."""
@@ -161,7 +162,13 @@ class Html:
     def _heading_cell(self, column: Column) -> str:
         if not plain(column.heading):
             return "<td></td>"
-        return f'<th scope="col"{_alignment(column)}>{self.inline(column.heading)}</th>'
+        heading = self.inline(column.heading)
+        if isinstance(column.heading, Math):  # A screen reader repeats it at every cell, as words.
+            spoken = self.inline(column.heading.text)
+            heading = (
+                f'<span class="sr-unseen">{spoken}</span><span aria-hidden="true">{heading}</span>'
+            )
+        return f'<th scope="col"{_alignment(column)}>{heading}</th>'
 
     def _cell(self, column: Column, cell: Cell) -> str:
         padding = f' data-pad="{cell.padding}"' if cell.padding else ""

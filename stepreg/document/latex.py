@@ -14,6 +14,7 @@ from stepreg.document.nodes import (
     Heading,
     Inline,
     Items,
+    Math,
     Matrix,
     Note,
     Paragraph,
@@ -32,8 +33,6 @@ PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \setlength{\jot}{5pt}
 \setlength{\emergencystretch}{6em}
 \setlength{\LTleft}{0pt}
-\setlength{\LTpre}{\smallskipamount}
-\setlength{\LTpost}{\smallskipamount}
 % \fit{width}{content} shrinks its content if that is too wide.
 \newcommand{\fit}[2]{\resizebox{\ifdim\width>\dimexpr#1\relax\dimexpr#1\relax\else\width\fi}{!}{#2}}
 % \unknown{code} stands for a character that these fonts lack.
@@ -41,6 +40,8 @@ PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 """
 #: The space between two columns. Widths are reckoned in digits, two to the em.
 GUTTER = 3
+#: A table of more lines than this may run on to another page.
+LONG_TABLE = 25
 
 
 def render(title: str, blocks: Sequence[Block], attachments: Attachments | None) -> str:
@@ -107,17 +108,27 @@ def _natural(column: Column) -> int:
 
 
 def _panel(table: Table, sized: list[tuple[Column, int]]) -> str:
-    header = [_row(inline(column.heading) for column, _ in sized), r"\midrule"]
-    rows = [_row(map(_cell, cells)) for cells in zip(*(c.cells for c, _ in sized), strict=True)]
+    """A table that may turn the page has columns of fixed width, so one run of LaTeX is enough."""
+    header = [_row(_cell(Cell(column.heading), width) for column, width in sized), r"\midrule"]
+    head = [r"\toprule", *header * any(map(plain, table.header))]
+    cells = ([_cell(cell, width) for cell in column.cells] for column, width in sized)
+    rows = list(map(_row, zip(*cells, strict=True)))
     body, totals = rows[: len(table.rows)], rows[len(table.rows) :]
-    lines = [r"\toprule", *header * any(map(plain, table.header)), r"\endhead", *body]
-    lines += [r"\midrule", *totals] if totals else []
-    kinds = "".join(_kind(column, width) for column, width in sized)
-    return _environment("longtable", [*lines, r"\bottomrule"], f"{{@{{}}{kinds}@{{}}}}")
+    body += [*[r"\midrule"] * bool(totals), *totals, r"\bottomrule"]
+    is_long = max(_depth(column, width) for column, width in sized) > LONG_TABLE
+    kinds = "{@{}" + "".join(_kind(column, width, is_long) for column, width in sized) + "@{}}"
+    if is_long:
+        return _environment("longtable", [*head, r"\endhead", *body], kinds)
+    return rf"\fit{{\linewidth}}{{{_environment('tabular', head + body, kinds)}}}\medskip"
 
 
-def _kind(column: Column, width: int) -> str:
-    if width >= _natural(column):
+def _depth(column: Column, width: int) -> int:
+    """About how many lines the column takes."""
+    return sum(1 + _measure(cell.content) // (width + 1) for cell in column.cells)
+
+
+def _kind(column: Column, width: int, fixed: bool) -> str:
+    if width >= _natural(column) and not fixed:
         return "r" if column.is_numeric else "l"
     ragged = "raggedleft" if column.is_numeric else "raggedright"
     return rf">{{\{ragged}\arraybackslash\hspace{{0pt}}}}p{{{width / 2}em}}"
@@ -127,7 +138,10 @@ def _row(cells: Iterable[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _cell(cell: Cell) -> str:
+def _cell(cell: Cell, width: int) -> str:
+    """Mathematics does not wrap, so in a column that is too narrow for it, it shrinks."""
+    if isinstance(cell.content, Math) and _measure(cell.content) > width:
+        return rf"\fit{{\linewidth}}{{{inline(cell.content)}}}"
     return inline(cell.content) + (rf"\phantom{{{inline(cell.padding)}}}" if cell.padding else "")
 
 

@@ -3,7 +3,7 @@
 from stepreg.document.latex_text import inline, mathematics, measure
 from stepreg.document.layout import chain_lines, chain_text, has_reasons
 from stepreg.document.nodes import Equation, Inline, Link, Math
-from stepreg.document.tex import chain_latex, linked, terms
+from stepreg.document.tex import chain_latex, linked, sum_lines
 
 #: The width of a line, in digits.
 ROOM = 82
@@ -11,12 +11,15 @@ ROOM = 82
 DISPLAY = ROOM - 4
 #: Reasons stand beside their lines when they get at least this much room.
 REASON_ROOM = 24
+#: A line estimated at less than this share of its room needs no guard against overflowing.
+SURELY_FITS = 0.75
 
 
 def equation_latex(equation: Equation) -> str:
     """One line if that fits. Otherwise the relations stand one under another."""
-    if measure(chain_text(equation)) <= DISPLAY and not has_reasons(equation):
-        return rf"\[ {mathematics(chain_latex(equation))} \]"
+    whole = Math(chain_text(equation), chain_latex(equation))
+    if measure(whole.text) <= DISPLAY and not has_reasons(equation):
+        return rf"\[ {_broken(whole, DISPLAY)[0]} \]"
     left = measure(equation.left.text)
     alone = left > DISPLAY // 3 or not equation.links
     room = DISPLAY - (2 if alone else left)
@@ -28,21 +31,16 @@ def equation_latex(equation: Equation) -> str:
 
 
 def _rows(lines: list[list[Link]], room: int, start: str) -> list[str]:
-    joined = [_joined(line) for line in lines]
-    spare = room - max((measure(line.text) for line in joined), default=0) - 4
+    joined = [linked(*line) for line in lines]
+    spare = room - max((measure(line.text) for line in joined), default=0) / SURELY_FITS
     rows = []
     for math, line in zip(joined, lines, strict=True):
         rows += [start + part for part in _broken(math, room)]
         if line[0].reason and spare >= REASON_ROOM:
-            rows[-1] += " && " + _reason(line[0].reason, spare)
+            rows[-1] += " && " + _reason(line[0].reason, int(spare))
         elif line[0].reason:
             rows[-1] += rf" \\*[-\jot] {start}\qquad {_reason(line[0].reason, room - 4)}"
     return rows
-
-
-def _joined(line: list[Link]) -> Math:
-    links = list(map(linked, line))
-    return Math(" ".join(link.text for link in links), " ".join(link.latex for link in links))
 
 
 def _reason(reason: Inline, room: int) -> str:
@@ -51,15 +49,7 @@ def _reason(reason: Inline, room: int) -> str:
 
 def _broken(math: Math, room: int) -> list[str]:
     """A long sum breaks between terms. Each of its lines shrinks if the estimate was too low."""
-    if measure(math.text) <= room:
+    if measure(math.text) <= SURELY_FITS * room:
         return [mathematics(math.latex)]
-    # A term's share of the width is taken to be its share of the source.
-    characters = room * len(math.latex) / measure(math.text)
-    first, *rest = terms(math.latex)
-    lines = [first]
-    for term in rest:
-        if len(lines[-1]) + len(term) < characters:
-            lines[-1] += " " + term
-        else:
-            lines.append(r"\quad " + term)
+    lines = sum_lines(math, share=room / measure(math.text))
     return [rf"\fit{{{room / 2}em}}{{$\displaystyle {{}}{mathematics(line)}$}}" for line in lines]

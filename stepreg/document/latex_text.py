@@ -8,14 +8,17 @@ from stepreg.document.characters import RAISED, one_line
 from stepreg.document.nodes import Inline, Math, Span, Styled, spans
 from stepreg.document.tex import with_words
 
-GREEK = (
-    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho varsigma "
-    "sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
-)
+GREEK = {
+    "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "varepsilon", "ζ": "zeta",
+    "η": "eta", "θ": "theta", "ι": "iota", "κ": "kappa", "λ": "lambda", "μ": "mu", "ν": "nu",
+    "ξ": "xi", "π": "pi", "ρ": "rho", "ς": "varsigma", "σ": "sigma", "τ": "tau", "υ": "upsilon",
+    "φ": "varphi", "χ": "chi", "ψ": "psi", "ω": "omega", "Γ": "Gamma", "Δ": "Delta", "Θ": "Theta",
+    "Λ": "Lambda", "Ξ": "Xi", "Π": "Pi", "Σ": "Sigma", "Φ": "Phi", "Ψ": "Psi", "Ω": "Omega",
+}  # fmt: skip
 #: Characters that are set as mathematics.
 SYMBOLS = (
     {symbol: rf"\{name}" for name, symbol in COMMANDS.items() if not symbol.isascii()}
-    | {a: rf"\{b}" for a, b in zip("αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΦΨΩ", GREEK.split(), strict=True)}
+    | {letter: rf"\{name}" for letter, name in GREEK.items()}
     | {
         "−": "-", "√": r"\surd", "∑": r"\Sigma", "∞": r"\infty", "∂": r"\partial", "∼": r"\sim",
         "→": r"\to", "←": r"\gets", "⇒": r"\Rightarrow", "⇔": r"\Leftrightarrow", "∈": r"\in",
@@ -42,14 +45,7 @@ BRACED = {"[": "{[}", "]": "{]}", "*": "{*}", "`": r"\textasciigrave{}"}
 #: A line may break anywhere in a word that is longer than this.
 LONGEST_WORD = 18
 
-COMMAND_OF = {
-    "strong": "textbf",
-    "emphasis": "emph",
-    "code": "texttt",
-    "good": "textbf",
-    "bad": "textbf",
-    "muted": "textnormal",
-}
+FONTS = {"emphasis": "emph", "code": "texttt", "muted": "textnormal"}
 
 
 def inline(content: Inline) -> str:
@@ -60,7 +56,7 @@ def _span(span: Span) -> str:
     if isinstance(span, Math):
         return f"${mathematics(span.latex) or '{}'}$"
     if isinstance(span, Styled):
-        return rf"\{COMMAND_OF[span.style]}{{{prose(span.text)}}}"
+        return rf"\{FONTS.get(span.style, 'textbf')}{{{prose(span.text)}}}"
     return prose(span)
 
 
@@ -113,16 +109,15 @@ def _stray(match: re.Match[str]) -> str:
 
 def measure(text: str) -> int:
     """About how many digits wide the text is when set, erring on the wide side."""
-    return round(sum(map(_breadth, text)))
+    return round(sum(map(_breadth, PIECE.finditer(unicodedata.normalize("NFC", one_line(text))))))
 
 
-def _breadth(character: str) -> float:
-    if character in "MW@%—…":
+def _breadth(match: re.Match[str]) -> float:
+    piece = match[0]
+    if _piece(match).startswith(r"\unknown"):
+        return 7
+    if piece[0] in " .,:;()/'iljtf·" + RAISED + LOWERED:
+        return 0.7 * len(piece)
+    if piece in "MW@%—…":
         return 2
-    if character in "mw#&+−×=≈<>√" or character.isupper():
-        return 1.6
-    if character in " .,:;()/'iljtf·" or character in RAISED + LOWERED:
-        return 0.7
-    if unicodedata.combining(character):
-        return 0
-    return 6 if prose(character).startswith(r"\unknown") else 1.05
+    return 1.6 if piece in "mw#&+−×=≈<>√" or piece.isupper() else 1.05

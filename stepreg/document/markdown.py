@@ -26,7 +26,7 @@ from stepreg.document.nodes import (
     plain,
     spans,
 )
-from stepreg.document.tex import chain_latex, for_the_web, linked, matrix_tex
+from stepreg.document.tex import chain_latex, for_the_web, linked, matrix_tex, sum_lines
 
 #: What Markdown obeys anywhere in a line, and what it obeys at the start of one.
 MARKUP = re.compile(r"[\\`*\[\]<$|~#]|&(?=[#\w])|(?<![^\W_])_|_(?![^\W_])")
@@ -37,7 +37,7 @@ SAFE_TEX = {
     r"\,": r"\thinspace ", r"\{": r"\lbrace ", r"\}": r"\rbrace ", "\\\\": r"\cr ", "*": r"\ast ",
     "|": r"\vert ", "<": r"\lt ", ">": r"\gt ", "}_": "} _ ", ")_": ") _ ",
 }  # fmt: skip
-LONGEST_LINE = 90
+LONGEST_LINE = 80
 
 
 def render(title: str, blocks: Sequence[Block], attachments: Attachments | None) -> str:
@@ -77,7 +77,8 @@ def _inline(content: Inline) -> str:
     """Neighbouring words are escaped together, since markup could straddle them."""
     pieces: list[str] = []
     for are_words, run in groupby(spans(content), lambda span: isinstance(span, str)):
-        pieces += [_span(plain(list(run)))] if are_words else map(_span, run)
+        alike = list(run)
+        pieces += map(_span, [plain(alike)] if are_words else alike)
     return "".join(pieces).strip()
 
 
@@ -120,8 +121,9 @@ def _display(latex: str) -> str:
 def _chain(equation: Equation) -> str:
     if len(chain_text(equation)) <= LONGEST_LINE or not equation.links:
         return chain_latex(equation)
-    lines = [" ".join(linked(link).latex for link in line) for line in chain_lines(equation)]
-    body = r" \\ &".join(lines)
+    lines = [linked(*line) for line in chain_lines(equation)]
+    parts = [part for line in lines for part in sum_lines(line, LONGEST_LINE / len(line.text))]
+    body = r" \\ &".join(parts)
     return rf"\begin{{aligned}} {equation.left.latex} &{body} \end{{aligned}}"
 
 

@@ -23,15 +23,18 @@ CLOSES = re.compile(r"[)}\]]|\\right(?![a-z])|\\end")
 OUTSIDE_TEXT = {"\\": r"\backslash ", "^": r"\hat{}", "~": r"{\sim}"}
 
 
-def linked(link: Link) -> Math:
-    """A link with its relation in front."""
-    relation = RELATIONS.get(link.relation, link.relation)
-    return Math(f"{link.relation} {link.right.text}", f"{relation} {link.right.latex}")
+def linked(*links: Link) -> Math:
+    """Links in a row, each with its relation in front."""
+    texts = (f"{link.relation} {link.right.text}" for link in links)
+    sources = (
+        f"{RELATIONS.get(link.relation, link.relation)} {link.right.latex}" for link in links
+    )
+    return Math(" ".join(texts), " ".join(sources))
 
 
 def chain_latex(equation: Equation) -> str:
     """The whole chain on one line, without its reasons."""
-    return " ".join([equation.left.latex, *(linked(link).latex for link in equation.links)])
+    return f"{equation.left.latex} {linked(*equation.links).latex}".rstrip()
 
 
 def matrix_tex(matrix: Matrix) -> str:
@@ -66,6 +69,18 @@ def terms(latex: str) -> list[str]:
             pieces.append("")
         pieces[-1] += token
     return [piece.strip() for piece in pieces]
+
+
+def sum_lines(math: Math, share: float) -> list[str]:
+    """A long sum in lines that each hold about the given share of it."""
+    first, *rest = terms(math.latex)
+    lines = [first]
+    for term in rest:
+        if len(lines[-1]) + 1 + len(term) <= share * len(math.latex):
+            lines[-1] += " " + term
+        else:
+            lines.append(r"\quad " + term)
+    return lines
 
 
 def with_words(latex: str, respell: Callable[[str], str]) -> str:

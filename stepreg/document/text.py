@@ -137,7 +137,7 @@ def _links(links: list[Link], writer: Typewriter, room: int) -> list[str]:
 
 
 def _sum(typed: str, label: str, room: int) -> list[str]:
-    """An expression that is too long for a line breaks before a sign, outside brackets if it can."""
+    """An expression too long for a line breaks before a sign, outside brackets if it can."""
     depth, tied = 0, []
     for piece in re.split(r"( (?=[-−+=≈] )|[()])", typed):
         depth += (piece == "(") - (piece == ")")

@@ -27,9 +27,9 @@ def matrix_lines(matrix: Matrix, writer: Typewriter, room: int) -> list[str]:
     grid = Table([], matrix.rows)
     typed = [_TypedColumn(column, writer) for column in columns(grid)]
     rows = [line for i in range(len(matrix.rows)) for line in _row(typed, i)] if typed else []
-    sides = ["[]"] if len(rows) == 1 else ["⎡⎤", *["⎢⎥"] * (len(rows) - 2), "⎣⎦"]
+    left, right = _bracket("[⎡⎢⎣", len(rows)), _bracket("]⎤⎥⎦", len(rows))
     rows = [
-        f"{writer.type(a)} {row} {writer.type(b)}" for row, (a, b) in zip(rows, sides, strict=False)
+        writer.type(f"{left[i]} ") + row + writer.type(f" {right[i]}") for i, row in enumerate(rows)
     ]
     if rows and width(name + rows[0]) <= room:
         middle = (len(rows) - 1) // 2
@@ -37,6 +37,11 @@ def matrix_lines(matrix: Matrix, writer: Typewriter, room: int) -> list[str]:
     if rows and width(rows[0]) + 2 <= room:
         return [name, *indent(rows, 2)]
     return [name, *indent(table_lines(_numbered(matrix), writer, room - 2), 2)]
+
+
+def _bracket(pieces: str, height: int) -> str:
+    """A bracket's character for each line, from its pieces: whole, top, middle and bottom."""
+    return pieces[0] if height == 1 else pieces[1] + pieces[2] * (height - 2) + pieces[3]
 
 
 def _numbered(matrix: Matrix) -> Table:

@@ -64,7 +64,7 @@ def wrap(typed: str, room: int) -> list[str]:
     if width(typed) <= room:
         return [typed]
     lines: list[str] = []
-    for word in (piece for word in typed.split(" ") if word for piece in _pieces(word, room)):
+    for word in (piece for whole in typed.split(" ") if whole for piece in _pieces(whole, room)):
         if lines and width(lines[-1]) + 1 + width(word) <= room:
             lines[-1] += " " + word
         else:

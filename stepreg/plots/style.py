@@ -10,6 +10,7 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
+from matplotlib.ticker import ScalarFormatter
 from numpy.typing import ArrayLike
 
 from stepreg.document.characters import one_line
@@ -46,6 +47,20 @@ class Plot(Figure):
         return image(self, "png"), {"width": round(96 * self.get_figwidth())}
 
 
+class Thousands(ScalarFormatter):
+    """Tick labels with commas, once any has five digits. Years have four, and so get none."""
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        labels = super().format_ticks(values)
+        if not any(re.match(r"−?\d{5}", text) for text in labels):
+            return labels
+        return [re.sub(r"^−?\d+", lambda whole: _grouped(whole[0]), text) for text in labels]
+
+
+def _grouped(digits: str) -> str:
+    return re.sub(r"(?<=\d)(?=(\d{3})+$)", ",", digits)
+
+
 def new_figure(
     rows: int = 1, columns: int = 1, size: tuple[float, float] | None = None, **subplots: Any
 ) -> tuple[Figure, list[Axes]]:
@@ -58,6 +73,8 @@ def new_figure(
         ax.spines[["top", "right"]].set_visible(False)
         ax.spines[["left", "bottom"]].set_color(GREY)
         ax.tick_params(color=GREY, labelcolor=INK, labelsize=9)
+        ax.xaxis.set_major_formatter(Thousands())
+        ax.yaxis.set_major_formatter(Thousands())
         ax.ticklabel_format(useOffset=False, scilimits=(-4, 7))
         ax.locator_params(nbins="auto", steps=[1, 2, 5, 10])
     return figure, axes
@@ -90,18 +107,23 @@ def label(ax: Axes, x: str = "", y: str = "", title: str = "") -> None:
         ax.set_title(literal(title, 2 * LONGEST_LABEL), color=INK, fontsize=10.5, loc="left")
 
 
-def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, group: int = 0, **options: Any) -> PathCollection:
-    """Points that get smaller and fainter as they get more. Groups differ in shape and colour."""
-    n = max(np.size(x), 1)
+def scatter(
+    ax: Axes, x: ArrayLike, y: ArrayLike, group: int = 0, among: int = 1, **options: Any
+) -> PathCollection:
+    """Points that get smaller and fainter as they get more. Groups differ in shape and colour.
+
+    `among` is the number of points in all the groups, so that every group gets the same size.
+    """
+    n = max(np.size(x), among)
     usual: dict[str, Any] = {
-        "s": np.clip(170 / n**0.45, 2.5, 34),
-        "alpha": np.clip(3.2 / n**0.3, 0.15, 0.9),
+        "s": np.clip(170 / n**0.45, 4.5, 34),
+        "alpha": np.clip(3.2 / n**0.3, 0.3, 0.9),
         "marker": MARKERS[group % len(MARKERS)],
         "linewidths": 0,
         "rasterized": n > MOST_SHAPES,
         "zorder": 2,
     }
-    colour = {} if "c" in options else {"color": COLOURS[group % len(COLOURS)]}
+    colour: dict[str, Any] = {} if "c" in options else {"color": COLOURS[group % len(COLOURS)]}
     return ax.scatter(x, y, **(usual | colour | options))
 
 

@@ -1,0 +1,92 @@
+"""Documents as pdflatex and Chromium set them."""
+
+import os
+import random
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from sample_document import SAMPLE, document_of
+
+from stepreg.document import Document, Paragraph, Table
+from stepreg.document.latex_text import NATIVE, SYMBOLS
+
+pytestmark = pytest.mark.external
+
+AWKWARD = [
+    r"\input{x} $ % _ { } # & ^ ~ \\",
+    '[a] *b* `c` -- <<d>> "e" |f|',
+    "点数 Оценка βαθμός درجة 😀 e\u0301\u0323 \x00\x1b\u202e",
+    "line\n\nbreak",
+    "a_very_long_name_" * 8,
+    "W" * 60,
+    "",
+]
+
+
+def compiled(document, folder):
+    """The text of the PDF, after one run that must keep everything inside the margins."""
+    document.save(folder / "a.tex")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "a.tex"]
+    run = subprocess.run(command, cwd=folder, capture_output=True, encoding="latin-1")
+    assert run.returncode == 0, run.stdout[-1500:]
+    assert re.findall(r"Overfull \\[hv]box.*", run.stdout) == []
+    return subprocess.check_output(["pdftotext", "a.pdf", "-"], cwd=folder, encoding="utf-8")
+
+
+def test_every_block_compiles(tmp_path):
+    text = compiled(SAMPLE, tmp_path)
+    assert "1.229" in text
+    assert text.count("1234.5678") == 14
+
+
+def test_a_long_table_turns_the_page_under_its_heading(tmp_path):
+    table = Table(["Row", "residual"], [[str(i), f"-{i}.25"] for i in range(120)])
+    assert compiled(Document("", [table]), tmp_path).count("residual") == 3
+
+
+@pytest.mark.parametrize("words", AWKWARD, ids=range(len(AWKWARD)))
+def test_a_users_words_compile(tmp_path, words):
+    assert "Note:" in compiled(document_of(words), tmp_path)
+
+
+def test_a_users_commands_are_printed_and_not_obeyed(tmp_path):
+    assert r"\input{x} $ %" in compiled(document_of(AWKWARD[0]), tmp_path)
+
+
+def test_every_character_that_we_pass_on_compiles(tmp_path):
+    known = [*SYMBOLS, *filter(NATIVE.match, map(chr, range(0x2200))), *map(chr, range(32, 127))]
+    chance = random.Random(1)
+    mixed = ["".join(chance.choices([*known[-95:], *"₁²\u0304\u0302"], k=8)) for _ in range(25)]
+    blocks = [block for words in mixed for block in document_of(words).blocks]
+    assert "Ż" in compiled(Document("", [Paragraph(" ".join(known)), *blocks]), tmp_path).replace(
+        "Z\u0307", "Ż"
+    )
+
+
+@pytest.fixture(params=["light", "dark"])
+def phone(browser, request):
+    page = browser.new_page(viewport={"width": 375, "height": 700}, color_scheme=request.param)
+    yield page
+    page.close()
+
+
+@pytest.mark.parametrize(
+    "document", [SAMPLE, document_of(AWKWARD[4])], ids=["sample", "long names"]
+)
+def test_a_page_fits_a_phone_and_brings_its_font(phone, document):
+    requests = []
+    phone.on("request", lambda request: requests.append(request.url))
+    phone.set_content(document.to_html())
+    assert phone.evaluate("document.fonts.ready.then(f => [...f].map(x => x.status))") == ["loaded"]
+    assert phone.evaluate("document.documentElement.scrollWidth") == 375
+    assert [url for url in requests if not url.startswith("data:")] == []
+
+
+def test_axe_finds_no_fault(phone):
+    if not (axe := os.environ.get("STEPREG_AXE")):
+        pytest.skip("STEPREG_AXE does not name axe-core's axe.min.js")
+    phone.set_content(SAMPLE.to_html())
+    phone.add_script_tag(path=Path(axe))
+    assert [fault["id"] for fault in phone.evaluate("axe.run()")["violations"]] == []
