@@ -11,18 +11,28 @@ from typing import TYPE_CHECKING, Any
 
 # Editors read these imports. At run time each name is loaded on first use, for a quick start.
 if TYPE_CHECKING:
+    from stepreg.api.beyond import huber as huber
+    from stepreg.api.beyond import logistic as logistic
+    from stepreg.api.beyond import lowess as lowess
     from stepreg.api.fit import Fit as Fit
     from stepreg.api.fit import compare as compare
     from stepreg.api.fit import fit as fit
+    from stepreg.api.selection import best_subsets as best_subsets
+    from stepreg.api.selection import select as select
     from stepreg.data import load as load
     from stepreg.errors import InputError as InputError
 
 _HOMES = {
     "Fit": "api.fit",
     "InputError": "errors",
+    "best_subsets": "api.selection",
     "compare": "api.fit",
     "fit": "api.fit",
+    "huber": "api.beyond",
     "load": "data",
+    "logistic": "api.beyond",
+    "lowess": "api.beyond",
+    "select": "api.selection",
 }
 
 __all__ = list(_HOMES)

@@ -1,0 +1,139 @@
+"""Logistic regression, by Newton's method: each step is a weighted least-squares fit."""
+
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+
+from stepreg.analysis.candidates import upper
+from stepreg.analysis.huber import check_iterations, reweighted_step
+from stepreg.analysis.progress import progress
+from stepreg.analysis.validation import root_weights
+from stepreg.errors import InputError
+from stepreg.formulas import inference
+from stepreg.model import Model
+from stepreg.model.inputs import Floats
+
+#: The fit has converged when no log-odds moves by more than this share of its size, or of 1.
+SETTLED = 1e-8
+
+
+@dataclass(frozen=True)
+class Iteration:
+    coefficients: Floats
+    deviance: float
+
+
+@dataclass(frozen=True)
+class Odds:
+    """`iterations[0]` has every coefficient 0. Under separation there are no estimates: all NaN."""
+
+    iterations: list[Iteration]
+    coefficients: Floats
+    se: Floats
+    log_odds: Floats
+    null_deviance: float
+    converged: bool
+    separated: bool
+
+    def wald(self, level: float) -> dict[str, Floats]:
+        """Tests and intervals that take each estimate to be normal, as it is in large samples."""
+        from scipy import special
+
+        z = inference.t_bj(self.coefficients, self.se)
+        margin = inference.bj_margin(special.ndtri((1 + level) / 2), self.se)
+        with np.errstate(over="ignore"):
+            odds_ratio = np.exp(self.coefficients)
+        return {
+            "se": self.se,
+            "z": z,
+            "p": np.maximum(2 * special.ndtr(-np.abs(z)), sys.float_info.min),
+            "lower": inference.bj_lower(self.coefficients, margin),
+            "upper": inference.bj_upper(self.coefficients, margin),
+            "odds_ratio": odds_ratio,
+        }
+
+
+def probability(log_odds: Floats) -> Floats:
+    """1 / (1 + exp(−η)), without overflow.
+
+    >>> probability(np.log([1, 3])).round(9).tolist()
+    [0.5, 0.75]
+    """
+    with np.errstate(invalid="ignore"):  # NaN stays NaN
+        return np.exp(-np.logaddexp(0, -log_odds))
+
+
+def logistic(model: Model, max_iterations: int = 100) -> Odds:
+    """The model gives the rows and columns. Its weights, if any, count repeats of a row."""
+    _check(model, max_iterations)
+    rows = _Rows(model)
+    position, inverse_root = np.zeros(model.p), model.numeric.inverse_root
+    iterations = [Iteration(position, rows.deviance(np.zeros(model.n)))]
+    converged = separated = False
+    with progress("Reweighting") as show:
+        while not (converged or separated) and len(iterations) <= max_iterations:
+            step = rows.step(position, iterations[-1].deviance)
+            position = position + step
+            log_odds, change = rows.log_odds(position), rows.log_odds(step)
+            iterations.append(Iteration(inverse_root @ position, rows.deviance(log_odds)))
+            converged = bool((np.abs(change) <= SETTLED * np.maximum(np.abs(log_odds), 1)).all())
+            separated = rows.are_split_by(log_odds) or (not converged and rows.are_split_by(change))
+            show(len(iterations) / max_iterations)
+    if separated:
+        nothing = np.full(model.p, np.nan)
+        return Odds(iterations, nothing, nothing, log_odds * np.nan, rows.null, False, True)
+    se = np.linalg.norm(inverse_root @ rows.inverse_root(log_odds), axis=1)
+    return Odds(iterations, iterations[-1].coefficients, se, log_odds, rows.null, converged, False)
+
+
+class _Rows:
+    """The data, with coefficients taken along the orthonormal basis of its columns."""
+
+    def __init__(self, model: Model) -> None:
+        self.basis, self.root = model.numeric.basis, root_weights(model)
+        self.signs = 2 * model.design.y - 1
+        share = np.average(model.design.y, weights=self.root**2) if model.design.intercept else 0.5
+        #: The deviance with no predictors.
+        self.null = self.deviance(np.full(model.n, np.log(share / (1 - share))))
+
+    def log_odds(self, position: Floats) -> Floats:
+        return self.basis @ position / self.root
+
+    def deviance(self, log_odds: Floats) -> float:
+        """−2 times the log-likelihood."""
+        return float(2 * self.root**2 @ np.logaddexp(0, -self.signs * log_odds))
+
+    def step(self, position: Floats, deviance: float) -> Floats:
+        """Regress (y − p) / w on the columns, with weights w = p(1 − p). Halve an overshoot."""
+        log_odds = self.log_odds(position)
+        missed = probability(-self.signs * log_odds)
+        step = reweighted_step(self.basis, missed * (1 - missed), self.root * self.signs * missed)
+        while self.deviance(self.log_odds(position + step)) > deviance * (1 + 1e-10):
+            step = step / 2
+        return step
+
+    def are_split_by(self, log_odds: Floats) -> bool:
+        """Whether no 1 lies below 0 and no 0 above: then further that way always fits better."""
+        agreement = self.signs * log_odds
+        return bool(agreement.max() > 1e-3 and agreement.min() >= -1e-11 * agreement.max())
+
+    def inverse_root(self, log_odds: Floats) -> Floats:
+        weights = probability(log_odds) * probability(-log_odds)
+        return np.linalg.inv(upper(np.sqrt(weights)[:, None] * self.basis))
+
+
+def _check(model: Model, max_iterations: int) -> None:
+    check_iterations(max_iterations)
+    design, name = model.design, model.design.response.name
+    other = (design.y != 0) & (design.y != 1)
+    if other.any():
+        raise InputError(
+            f"Logistic regression needs a response of 0s and 1s, but {name} is "
+            f"{design.y[other][0]:g} in row {design.rows[other][0]}. Say which values count as 1, "
+            f"as in I({name} >= {design.y[other][0]:g})."
+        )
+    if design.y.min() == design.y.max():
+        raise InputError(
+            f"{name} is the same in every row. Logistic regression needs both outcomes."
+        )

@@ -1,0 +1,183 @@
+"""Best subsets: the models with the least SSE for each number of columns, by branch and bound.
+
+The terms are decided one after another, in or out. A branch is abandoned when the model with all
+its undecided terms, which fits at least as well as any other on the branch, is already beaten.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stepreg.analysis.candidates import PERFECT, Candidates, Outcome, Subset, upper
+from stepreg.analysis.criteria import Scores, score
+from stepreg.analysis.progress import progress
+from stepreg.errors import InputError
+from stepreg.model.inputs import Floats
+
+#: The most terms of one column each. Wider terms count for more.
+MAX_TERMS = 32
+MAX_BEST = 20
+#: The most numbers in one batch of branches.
+BATCH = 200_000
+#: A bound is eased by this factor, so that rounding never cuts off the model that set it.
+SLACK = 1 + 1e-6
+
+
+@dataclass(frozen=True)
+class Best:
+    terms: tuple[str, ...]
+    scores: Scores
+
+
+class Branches(NamedTuple):
+    """Many partly decided models, side by side."""
+
+    chosen: NDArray[np.int64]  #: one bit for each term that is in
+    k: NDArray[np.int64]
+    roots: Floats  #: R of what the chosen terms leave of the undecided columns, and of y
+
+    def where(self, which: Any) -> Branches:
+        return Branches(self.chosen[which], self.k[which], self.roots[which])
+
+
+def best_subsets(candidates: Candidates, best: int = 1) -> list[Best]:
+    """The `best` models of each size, from the one with no terms up.
+
+    With categories or interactions, a model is left out if `best` smaller ones of one size all
+    fit better.
+    """
+    if not (isinstance(best, Integral) and 1 <= best <= MAX_BEST):
+        raise InputError(f"best is how many models to list of each size: from 1 to {MAX_BEST}.")
+    _check_size(candidates)
+    with progress("Searching subsets") as show:
+        return _Search(candidates, best, show).run()
+
+
+def _check_size(candidates: Candidates) -> None:
+    widths = sorted(map(len, candidates.columns.values()), reverse=True)
+    if len(widths) > MAX_TERMS or _work(widths) > _work([1] * MAX_TERMS):
+        raise InputError(
+            f"{len(widths)} terms have 2^{len(widths)} subsets, too many to search: the limit is "
+            f"{MAX_TERMS} terms, and fewer with large categories. Leave some out, or use select."
+        )
+
+
+def _work(widths: list[int]) -> int:
+    """The arithmetic of a search in which no branch is abandoned."""
+    return sum(2**level * w * (sum(widths[level:]) + 1) ** 2 for level, w in enumerate(widths))
+
+
+class _Search:
+    def __init__(self, candidates: Candidates, best: int, show: Callable[[float], None]) -> None:
+        self.candidates, self.best, self.show, self.done = candidates, best, show, 0.0
+        self.found: dict[int, list[tuple[float, int]]] = defaultdict(list)
+        #: For each size, the SSE that a model must match to be listed.
+        self.bar = np.full(len(candidates.root), np.inf)
+        self.bar[0] = 0
+        self.bar[min(candidates.full.k, candidates.n - candidates.intercept - 1) + 1 :] = 0
+        self.largest = np.count_nonzero(self.bar)
+        self.has_gaps = any(len(columns) != 1 for columns in candidates.columns.values()) or (
+            candidates.may_overlap or any(candidates.margins.values())
+        )
+        self.order = self._eliminate()
+        self.bits = {term: 1 << level for level, term in enumerate(self.order)}
+
+    def run(self) -> list[Best]:
+        root = self.candidates.root[:, [*self.candidates.positions(self.order), -1]]
+        none = np.zeros(1, np.int64)
+        self._grow(Branches(none, none, upper(root)[None]), 0, 1.0)
+        bar = self._bars()
+        return [self._described(Outcome(self.candidates.sst, 0), 0)] + [
+            self._described(Outcome(sse, k), chosen)
+            for k in sorted(self.found)
+            for sse, chosen in self.found[k]
+            if sse <= bar[k]
+        ]
+
+    def _eliminate(self) -> list[str]:
+        """Set the first bars by backward elimination, and put the terms that matter most first."""
+        terms, dropped = list(self.candidates.terms), []
+        while terms:
+            subset = Subset(self.candidates, terms)
+            drops, by_size = dict(subset.drops()), defaultdict(list)
+            for sse, k in drops.values():
+                if k < subset.outcome.k and not self.candidates.may_overlap:
+                    by_size[k].append(sse)
+            for k, sses in by_size.items():
+                self._raise_bar(k, sorted(sses))
+            dropped.append(min(drops, key=drops.__getitem__))
+            terms.remove(dropped[-1])
+        margins, columns = self.candidates.margins, self.candidates.columns
+        return sorted(dropped[::-1], key=lambda t: (len(margins[t]), -len(columns[t])))
+
+    def _grow(self, branches: Branches, level: int, share: float) -> None:
+        """Decide the remaining terms. `share` is these branches' part of the whole search."""
+        while level < len(self.order) and len(branches.k):
+            if branches.roots.size > BATCH and (half := len(branches.k) // 2):
+                share /= 2
+                self._grow(branches.where(slice(half)), level, share)
+                branches = self._promising(branches.where(slice(half, None)))
+            else:
+                branches, level = self._promising(self._split(branches, level)), level + 1
+        self.done += share
+        self.show(self.done)
+
+    def _split(self, branches: Branches, level: int) -> Branches:
+        """Each branch with the next term, if its margins are in, and without it."""
+        term = self.order[level]
+        width = len(self.candidates.columns[term])
+        needs = sum(self.bits[margin] for margin in self.candidates.margins[term])
+        entered = self._entered(branches.where(branches.chosen & needs == needs), term, width)
+        self._record(entered)
+        passed = branches._replace(roots=upper(branches.roots[:, :, width:]))
+        both: list[Any] = [np.concatenate(pair) for pair in zip(entered, passed, strict=True)]
+        return Branches(*both)
+
+    def _entered(self, branches: Branches, term: str, width: int) -> Branches:
+        """Taking in the first column of R leaves R less its first row and column."""
+        k, roots = branches.k, branches.roots
+        for _ in range(width):
+            is_new = np.abs(roots[:, 0, 0]) > self.candidates.tolerance
+            before, roots, k = roots, roots[:, 1:, 1:], k + is_new
+            if not is_new.all():
+                roots = roots.copy()
+                roots[~is_new] = upper(before[~is_new][:, :, 1:])
+        return Branches(branches.chosen | self.bits[term], k, roots).where(k > branches.k)
+
+    def _record(self, branches: Branches) -> None:
+        errors = branches.roots[:, :, -1]
+        sses = np.maximum(np.vecdot(errors, errors), PERFECT * self.candidates.sst)
+        good = np.flatnonzero((sses <= self.bar[branches.k]) & (branches.k <= self.largest))
+        for k in set(branches.k[good].tolist()):
+            new = good[branches.k[good] == k]
+            new = new[np.argsort(sses[new], kind="stable")[: self.best]]
+            models = zip(sses[new].tolist(), branches.chosen[new].tolist(), strict=True)
+            self.found[k] = sorted([*self.found[k], *models])[: self.best]
+            self._raise_bar(k, [sse for sse, _ in self.found[k]])
+
+    def _raise_bar(self, k: int, sses: list[float]) -> None:
+        if len(sses) >= self.best:
+            self.bar[k] = min(self.bar[k], SLACK * sses[self.best - 1])
+
+    def _bars(self) -> Floats:
+        """Where some sizes cannot be made, a model must also clear the bars of smaller ones."""
+        return np.r_[0, np.minimum.accumulate(self.bar[1:])] if self.has_gaps else self.bar
+
+    def _promising(self, branches: Branches) -> Branches:
+        """The branches whose fullest model clears the bar of some size that they can reach."""
+        steps = np.arange(1, branches.roots.shape[1])
+        reached = np.minimum(np.arange(len(self.bar))[:, None] + steps, len(self.bar) - 1)
+        easiest = self._bars()[reached].max(axis=1, initial=0)
+        fullest = np.maximum(branches.roots[:, -1, -1] ** 2, PERFECT * self.candidates.sst)
+        return branches.where(fullest <= easiest[branches.k])
+
+    def _described(self, outcome: Outcome, chosen: int) -> Best:
+        terms = tuple(term for term in self.candidates.terms if chosen & self.bits[term])
+        return Best(terms, score(self.candidates, outcome))

@@ -1,0 +1,216 @@
+"""How well a model predicts rows that it was not fitted to.
+
+Leaving rows out needs no new fit: their effect follows from the residuals and from Q, the
+orthonormal basis of the model's columns.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stepreg.analysis.progress import progress
+from stepreg.data import Table
+from stepreg.errors import InputError
+from stepreg.formulas import fit
+from stepreg.model import Model
+from stepreg.model.inputs import Floats, known_level
+
+#: A direction that keeps no more than this of its length in the training rows is not in them.
+UNSEEN = 1e-9
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Observed minus predicted, by row. NaN marks a row that cannot be predicted."""
+
+    rows: NDArray[np.int64]
+    observed: Floats
+    errors: Floats
+    weights: Floats | None = None
+    centred: bool = True  #: R² measures variation about the mean, and not about 0
+
+    def at(self, which: Any) -> Errors:
+        weights = None if self.weights is None else self.weights[which]
+        return Errors(
+            self.rows[which], self.observed[which], self.errors[which], weights, self.centred
+        )
+
+    def unweighted(self) -> Errors:
+        return replace(self, weights=None)
+
+    @cached_property
+    def known(self) -> Errors:
+        """The rows that could be predicted. Every figure below is about these."""
+        missing = np.isnan(self.errors)
+        return self.at(~missing) if missing.any() else self
+
+    @property
+    def n(self) -> int:
+        return len(self.known.rows)
+
+    @property
+    def sse(self) -> float:
+        return self._total(self.known.errors**2)
+
+    @property
+    def sst(self) -> float:
+        y = self.known.observed
+        y = y - y[:1] if self.centred else y  # so that a constant y gives exactly 0
+        return self._total((y - self._mean(y) * self.centred) ** 2)
+
+    @property
+    def rmse(self) -> float:
+        return self._mean(self.known.errors**2) ** 0.5
+
+    @property
+    def mae(self) -> float:
+        return self._mean(np.abs(self.known.errors))
+
+    @property
+    def r_squared(self) -> float:
+        return fit.r_squared_from_sse(self.sse, self.sst) if self.sst > 0 else np.nan
+
+    def _total(self, values: Floats) -> float:
+        weights = self.known.weights
+        return float(values.sum() if weights is None else values @ weights)
+
+    def _mean(self, values: Floats) -> float:
+        return self._total(values) / self._total(np.ones(self.n)) if self.n else np.nan
+
+
+def training_errors(model: Model) -> Errors:
+    """The ordinary residuals, to be measured in the same way."""
+    return _of_own_rows(model, model.numeric.residuals)
+
+
+def errors_on(model: Model, table: Table) -> Errors:
+    """The errors on another table, on the scale of the model's response."""
+    observed, errors = np.full((2, len(table)), np.nan)
+    seen = _has_known_levels(model, table)
+    if seen.any():
+        usable = table if seen.all() else table.take(seen)
+        observed[seen] = model.new_response(usable)
+        errors[seen] = observed[seen] - model.new_rows(usable).predictions
+    return Errors(np.arange(1, len(table) + 1), observed, errors, None, model.design.intercept)
+
+
+def leave_one_out(model: Model) -> Errors:
+    """Without its own row, the fit misses a point by e / (1 − h)."""
+    free = 1 - model.numeric.leverages
+    errors = model.numeric.residuals / np.where(free > 0, free, np.nan)
+    for position in np.flatnonzero((free > 0) & (free < 1e-6)):  # 1 − h has lost its digits
+        errors[position] = fold_errors(model, np.array([position]))[0]
+    return _of_own_rows(model, errors)
+
+
+def cross_validate(model: Model, folds: list[NDArray[np.intp]]) -> Errors:
+    """Each fold's errors, under the fit to all the other rows."""
+    errors = np.full(model.n, np.nan)
+    with progress("Cross-validating") as show:
+        for done, fold in enumerate(folds):
+            errors[fold] = fold_errors(model, fold)
+            show(done / len(folds))
+    return _of_own_rows(model, errors)
+
+
+def fold_errors(model: Model, fold: NDArray[np.intp]) -> Floats:
+    """The errors at some positions, when the model is fitted without them."""
+    solution, scale = model.numeric, root_weights(model)[fold]
+    basis, residuals = solution.basis[fold], scale * solution.residuals[fold]
+    lengths, directions = np.linalg.eigh(np.eye(model.p) - basis.T @ basis)
+    if lengths[0] < 1e-6:
+        return _errors_from_training_rows(model, fold) / scale
+    along = basis @ directions
+    return (residuals + along @ (residuals @ along / lengths)) / scale
+
+
+def _errors_from_training_rows(model: Model, fold: NDArray[np.intp]) -> Floats:
+    """The slower way, for a fold that holds all, or nearly all, that is known of some column."""
+    basis, residuals = model.numeric.basis, root_weights(model) * model.numeric.residuals
+    left, lengths, right = np.linalg.svd(np.delete(basis, fold, axis=0), full_matrices=False)
+    seen = lengths > UNSEEN
+    along = basis[fold] @ right[seen].T
+    errors = residuals[fold] - along @ (np.delete(residuals, fold) @ left[:, seen] / lengths[seen])
+    beyond = np.linalg.norm(basis[fold] - along @ right[seen], axis=1)
+    return np.where(beyond > 1e-7 * np.linalg.norm(basis[fold], axis=1), np.nan, errors)
+
+
+def random_folds(n: int, count: Any, seed: int) -> list[NDArray[np.intp]]:
+    """The positions 0 to n − 1, dealt into folds as evenly as can be. At most n folds are made."""
+    if not (isinstance(count, Integral) and int(count) >= 2):
+        raise InputError("folds is a whole number from 2 up, such as 10, or a label for each row.")
+    return [np.sort(fold) for fold in np.array_split(_shuffled(n, seed), min(int(count), n))]
+
+
+def labelled_folds(model: Model, labels: object) -> list[NDArray[np.intp]]:
+    """One fold for each label. There is a label for each row of the user's table."""
+    labels, rows, expected = np.asarray(labels), model.design.rows, model.design.sample.table_rows
+    if labels.shape != (expected,):
+        raise InputError(f"folds is a number, or a label for each of the table's {expected} rows.")
+    labels = labels[rows - 1].astype(str)
+    folds = [np.flatnonzero(labels == label) for label in dict.fromkeys(labels)]
+    if len(folds) < 2:
+        raise InputError("The labels make only one fold, which leaves no rows to fit to.")
+    return folds
+
+
+def held_out(n: int, share: float, seed: int) -> NDArray[np.bool_]:
+    """Marks a random share of n rows."""
+    if not (isinstance(share, Real) and 0 < share < 1):
+        raise InputError("The share of rows to hold out lies between 0 and 1, such as 0.25.")
+    return _shuffled(n, seed) < min(max(round(share * n), 1), n - 1)
+
+
+def root_weights(model: Model) -> Floats:
+    """√w, which turns a weighted fit into an ordinary one."""
+    weights = model.design.weights
+    return np.broadcast_to(1.0, model.n) if weights is None else np.sqrt(weights)
+
+
+def _shuffled(n: int, seed: int) -> NDArray[np.int64]:
+    if not (isinstance(seed, Integral) and seed >= 0):
+        raise InputError("seed is a whole number, from 0 up.")
+    return np.random.default_rng(seed).permutation(n)
+
+
+def _of_own_rows(model: Model, errors: Floats) -> Errors:
+    design = model.design
+    return Errors(design.rows, design.y, errors, design.weights, design.intercept)
+
+
+def _has_known_levels(model: Model, table: Table) -> NDArray[np.bool_]:
+    """False for a row with a category that the model has never seen."""
+    seen = np.ones(len(table), bool)
+    for name, levels in _categories(model).items():
+        column = table.category(name)
+        unseen = [code for code, label in enumerate(column.levels) if not _is_level(label, levels)]
+        seen &= ~np.isin(column.values, unseen)
+    return seen
+
+
+def _categories(model: Model) -> dict[str, tuple[str, ...]]:
+    """The table's columns that the model reads as labels, and the labels that it was fitted to."""
+    inputs = model.design.sample.cases.inputs
+    levels = {name: inputs[name].levels for name in model.design.asked.inputs}
+    for variable in model.full_design.variables:
+        if (
+            variable.levels
+            and not variable.transform
+            and inputs[variable.inputs[0]].kind != "boolean"
+        ):
+            levels[variable.inputs[0]] = variable.levels
+    return {name: labels for name, labels in levels.items() if labels}
+
+
+def _is_level(label: str, levels: tuple[str, ...]) -> bool:
+    try:
+        known_level(label, levels, "")
+    except InputError:
+        return False
+    return True

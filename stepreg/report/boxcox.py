@@ -1,0 +1,117 @@
+"""Box–Cox as a document: the profile of powers, the interval, and the power to use."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from stepreg.algebra.decimals import decimal
+from stepreg.analysis.boxcox import ROUND_POWERS, WIDEST, Likelihood, most_likely
+from stepreg.document import Block, Equation, Link, Math, Note, Paragraph, Styled, Table
+from stepreg.formulas import Question
+from stepreg.model import Model
+from stepreg.plots import lazy_figure
+from stepreg.report.result import Columns, Result, frame, records
+from stepreg.syntax.formula import spell
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_Z = Math("((y/g)^λ − 1) / λ", r"\frac{(y/g)^\lambda - 1}{\lambda}")
+_LIKELIHOOD = Math("−(n/2)·ln(SSE)", r"-\frac{n}{2} \ln(\mathrm{SSE})")
+
+
+class BoxCox(Result):
+    """`power` is the most likely λ, between `lower` and `upper`; `suggested` is a round one."""
+
+    def __init__(self, model: Model, level: float = 0.95) -> None:
+        super().__init__(f"Box–Cox transformation of {model.design.response.name}")
+        level = float(Question.of(level=level).level)
+        self._given, self._level, self._likelihood = model, level, Likelihood(model)
+        self._found = found = most_likely(self._likelihood, level)
+        self.power, self.lower, self.upper = found.best, found.lower, found.upper
+        self.suggested = found.suggested
+
+    @cached_property
+    def model(self) -> Model:
+        """The model of the suggested power of the response."""
+        if self.suggested == 1:
+            return self._given
+        return self._given.with_response(self._response(self.suggested))
+
+    @property
+    def profile(self) -> pd.DataFrame:
+        """The log-likelihood, less a constant, of the powers from −2 to 2."""
+        return frame(self._profile())
+
+    def plot(self, ax: Axes | None = None) -> Figure:
+        """The log-likelihood against λ, with the interval."""
+        from stepreg.plots.selection import plot_box_cox
+
+        return plot_box_cox(self._likelihood, self._found, self._level, ax)
+
+    def _response(self, power: float) -> str:
+        y = spell(self._given.design.response.tree)
+        named = {1.0: y, 0.0: f"log({y})", 0.5: f"sqrt({y})", -1.0: f"I(1/{y})"}
+        return named.get(power, f"I({y}^{power:g})")
+
+    def _profile(self) -> Columns:
+        powers = np.arange(-8, 9) / 4
+        return {"power": powers, "log_likelihood": [self._likelihood(power) for power in powers]}
+
+    def _data(self) -> Mapping[str, Any]:
+        found = {name: getattr(self, name) for name in ("power", "lower", "upper", "suggested")}
+        return {**found, "level": self._level, "profile": records(self._profile())}
+
+    def _blocks(self) -> Iterator[Block]:
+        yield Paragraph(
+            "For each power λ, fit the model to z in place of y. Dividing y by its geometric mean, "
+            f"g = {decimal(self._likelihood.geometric_mean)}, makes the fits comparable. At λ = 0, "
+            "z is ln(y/g)."
+        )
+        yield Equation(Math.of("z"), [Link("=", _Z)])
+        yield Equation(Math.of(r"\text{log-likelihood}"), [Link("=", _LIKELIHOOD)])
+        header = ["λ", "same as fitting", "SSE", "log-likelihood", "in the interval"]
+        yield Table(header, [self._row(power) for power in sorted(ROUND_POWERS)])
+        yield lazy_figure(
+            self.plot,
+            f"The log-likelihood against the power λ. It peaks at {self.power:.2f}.",
+            "The data allow any power for which the curve is above the dashed line.",
+        )
+        yield Paragraph(
+            f"The most likely power is {self.power:z.3f}. The {100 * self._level:g}% interval, "
+            f"from {_end(self.lower)} to {_end(self.upper)}, holds the powers whose log-likelihood "
+            f"is at least {self._found.cutoff:.2f}."
+        )
+        yield from self._advice()
+
+    def _row(self, power: float) -> list[str]:
+        scores = [decimal(self._likelihood.sse(power)), f"{self._likelihood(power):.2f}"]
+        inside = "yes" if self.lower <= power <= self.upper else "no"
+        return [f"{power:g}", self._response(power), *scores, inside]
+
+    def _advice(self) -> Iterator[Block]:
+        is_inside, code = self.lower <= self.suggested <= self.upper, self._response(self.suggested)
+        if is_inside and self.suggested == 1:
+            yield Paragraph("It includes 1, so the data give no clear reason to transform.")
+        elif is_inside:
+            yield Paragraph(
+                ["It excludes 1. A round power in it gives ", Styled(code, "code"), "."]
+            )
+        else:
+            yield Paragraph(
+                ["No round power is in it. The nearest gives ", Styled(code, "code"), "."]
+            )
+        if math.isinf(self.upper - self.lower):
+            yield Note(f"Powers beyond ±{WIDEST:g} were not tried. The data do not fix the power.")
+        yield Paragraph("A few outliers can decide the power, so check the new fit's residuals.")
+
+
+def _end(power: float) -> str:
+    return f"beyond {math.copysign(WIDEST, power):g}" if math.isinf(power) else f"{power:z.3f}"

@@ -1,0 +1,87 @@
+"""The jackknife as a document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from stepreg.algebra.decimals import decimal
+from stepreg.analysis.jackknife import jackknife
+from stepreg.document import Block, Equation, Inline, Link, Math, Paragraph, Table
+from stepreg.model import Model
+from stepreg.model.wording import listed
+from stepreg.report.result import Columns, Result, frame, records, shortened
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SE = Math("√((n − 1)/n · Σ(b₍ᵢ₎ − b̄)²)", r"\sqrt{\frac{n - 1}{n} \sum (b_{(i)} - \bar{b})^2}")
+_BIAS = Math("(n − 1)·(b̄ − b)", r"(n - 1)(\bar{b} - b)")
+
+
+class Jackknife(Result):
+    """Standard errors and biases from leaving out each row in turn."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__("Jackknife")
+        self._model, self._shifts = model, jackknife(model)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """By term: the estimate, its jackknife bias and standard error, and the usual one."""
+        return frame(self._columns())
+
+    @property
+    def estimates(self) -> pd.DataFrame:
+        """The coefficients without each row."""
+        table = frame({"row": self._model.design.rows})
+        table[list(self._model.names)] = self._model.numeric.coefficients + self._shifts.values
+        return table
+
+    def _columns(self) -> Columns:
+        return {
+            "term": self._model.names,
+            "estimate": self._model.numeric.coefficients,
+            "bias": self._shifts.bias,
+            "se": self._shifts.se,
+            "usual_se": self._model.numeric.standard_errors,
+        }
+
+    def _data(self) -> Mapping[str, Any]:
+        return {"n": self._model.n, "coefficients": records(self._columns())}
+
+    def _blocks(self) -> Iterator[Block]:
+        model, columns = self._model, self._columns()
+        yield Paragraph(f"Leave out each of the {model.n:,} rows in turn, and fit to the rest.")
+        yield Table(["without row", *model.names], shortened(model.n, self._row))
+        yield Paragraph(
+            [
+                "Call a coefficient b, its value without row i ",
+                Math("b₍ᵢ₎", "b_{(i)}"),
+                ", and the mean of those values ",
+                Math.of(r"\bar{b}"),
+                ". Then:",
+            ]
+        )
+        yield Equation(Math.of(r"\mathrm{bias}"), [Link("=", _BIAS)])
+        yield Equation(Math.of(r"\mathrm{SE}"), [Link("=", _SE)])
+        rows = [[term, *map(decimal, rest)] for term, *rest in zip(*columns.values(), strict=True)]
+        yield Table(["term", "estimate", "bias", "jackknife SE", "usual SE"], rows)
+        yield Paragraph(self._verdict())
+
+    def _row(self, i: int) -> list[Inline]:
+        values = self._model.numeric.coefficients + self._shifts.values[i]
+        return [str(self._model.design.rows[i]), *(decimal(value, 5) for value in values)]
+
+    def _verdict(self) -> str:
+        pairs = zip(self._shifts.se, self._model.numeric.standard_errors, strict=True)
+        wider = [
+            n for n, (se, usual) in zip(self._model.names, pairs, strict=True) if se > 1.5 * usual
+        ]
+        words = "The jackknife does not assume that the errors have constant variance."
+        if not wider:
+            return words
+        return (
+            f"{words} Its standard error is over 1.5 times the usual one for {listed(wider)}: look "
+            "for unequal spread, or for a few influential rows."
+        )
