@@ -139,7 +139,9 @@ class TextPrinter(Printer):
 
     def root(self, inside: Expr) -> str:
         is_squared = isinstance(inside, Symbol) and "^" in inside.latex
-        return "√" + (self.bracket(self.print(inside)) if is_squared else self.operand(inside, ATOM))
+        return "√" + (
+            self.bracket(self.print(inside)) if is_squared else self.operand(inside, ATOM)
+        )
 
 
 class LatexPrinter(TextPrinter):

@@ -1,0 +1,112 @@
+"""`fit`, and the `Fit` that it returns: a thin front over the layers below."""
+
+from __future__ import annotations
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from stepreg.api.checking import Checking
+from stepreg.api.diagnostics import Diagnostics
+from stepreg.api.quantities import Quantities
+from stepreg.api.reporting import Reporting
+from stepreg.api.tables import Tables
+from stepreg.api.validation import Validation
+from stepreg.data import read_table
+from stepreg.errors import InputError
+from stepreg.formulas import Question
+from stepreg.model import build_model
+from stepreg.working import Working, explain
+from stepreg.working.comparison import Comparison
+from stepreg.working.identities import Identities
+from stepreg.working.summary import Summary
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+class Fit(Quantities, Tables, Checking, Diagnostics, Validation, Reporting):
+    """A fitted linear model. Make one with `stepreg.fit`."""
+
+    def explain(self, *quantities: str, **options: Any) -> Working:
+        """The worked solution: all of it, or the steps that lead to the quantities named.
+
+        The options are `at={"hours": 5}`, `row`, `level`, `alpha`, `null`, `alternative`
+        ("less" or "greater"), `method` ("sums") and `digits`.
+        """
+        figures = []
+        if not quantities and find_spec("matplotlib"):
+            from stepreg.plots.fitted import fit_figures
+
+            figures = fit_figures(self.model)
+        return explain(self.model, quantities, Question.of(**options), figures)
+
+    def identities(self) -> Identities:
+        """Both sides of each identity, such as SST = SSR + SSE, worked out on this data."""
+        return Identities(self.model)
+
+    def summary(self, level: float | None = None, digits: int | None = None) -> Summary:
+        """The coefficient table, and the figures for the whole model."""
+        return Summary(self.model, Question.of(level=level, digits=digits))
+
+    def plot(self, ax: Axes | None = None) -> Figure:
+        """The data with the fit, and the residuals."""
+        from stepreg.plots.fitted import plot_fit
+
+        return plot_fit(self.model, ax)
+
+    def __repr__(self) -> str:
+        return repr(self.summary())
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+
+def fit(
+    formula: str | None = None,
+    data: Any = None,
+    *,
+    weights: Any = None,
+    x: Any = None,
+    y: Any = None,
+) -> Fit:
+    """Fit a linear model by least squares, from a formula and data or from `x` and `y`.
+
+    `data` is a DataFrame, a dict of columns, a file's path, pasted text or a bundled name.
+    `weights` is a column's name, an expression such as "1 / speed", or an array.
+
+    >>> round(fit("dist ~ speed", "cars").b1, 3)
+    3.932
+    """
+    if formula is None and data is None and x is not None and y is not None:
+        formula, data = "y ~ .", _side_by_side(x, y)
+        formula = "y ~ x" if "x" in data else formula
+    elif not isinstance(formula, str) or data is None or x is not None or y is not None:
+        raise InputError(
+            'Give a formula and then the data, as in fit("marks ~ hours", data), '
+            "or two lists by name, as in fit(x=[1, 2, 3], y=[2, 4, 5])."
+        )
+    return Fit(build_model(formula, read_table(data), weights))
+
+
+def _side_by_side(x: Any, y: Any) -> dict[str, Any]:
+    """The columns of a fit that has no formula. A table of predictors keeps its names."""
+    if np.ndim(x) != 2:
+        return {"x": x, "y": y}
+    names = [str(name) for name in getattr(x, "columns", ())]
+    if "y" in names:
+        raise InputError('x has a column called y. Use a formula, as in fit("y ~ .", data).')
+    if names:
+        return {**{name: x[key] for name, key in zip(names, x.columns, strict=True)}, "y": y}
+    columns = np.asarray(x).T
+    names = ["x"] if len(columns) == 1 else [f"x{j + 1}" for j in range(len(columns))]
+    return {**dict(zip(names, columns, strict=True)), "y": y}
+
+
+def compare(small: Fit, large: Fit, *, alpha: float = 0.05, digits: int = 4) -> Comparison:
+    """The partial F test of two nested models that were fitted to the same rows."""
+    if not (isinstance(small, Fit) and isinstance(large, Fit)):
+        raise InputError('compare takes two fits, as in compare(fit("y ~ a", data), larger_fit).')
+    return Comparison(small.model, large.model, Question.of(alpha=alpha, digits=digits))

@@ -1,0 +1,187 @@
+"""A coefficient in words that are right for its kind. They compare cases, and claim no cause."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from stepreg.algebra.real import Real
+from stepreg.model.variables import Column, Part, Variable
+from stepreg.working.numbers import percent
+from stepreg.working.subject import Subject
+
+#: The natural logarithm of each logarithm's base.
+LOG_OF_BASE = {"log": 1.0, "log10": math.log(10)}
+
+
+def describe(subject: Subject, j: int) -> str:
+    """One or two sentences on coefficient j."""
+    if j == 0:
+        return _intercept(subject)
+    if subject.model is None:
+        others = ", with the other predictors held fixed" if subject.setting.k > 1 else ""
+        change = _change(subject, subject.value(f"b{j}"))
+        return f"Each extra unit of {subject.term(j)} goes with {change}{others}."
+    columns = subject.model.design.columns
+    return _Coefficient(subject, subject.value(f"b{j}"), columns[j - 1], columns).sentence()
+
+
+@dataclass(frozen=True)
+class _Coefficient:
+    subject: Subject
+    b: Real
+    column: Column
+    columns: Sequence[Column]
+
+    def sentence(self) -> str:
+        groups = [part for part in self.column.parts if self._has_every_level(part)]
+        effects = [part for part in self.column.parts if part not in groups]
+        within = [_level(part) for part in groups]
+        match effects:
+            case []:
+                return self._group_level(within)
+            case [part] if part.level is None and self._relatives(part.variable):
+                return self._piece_of_curve(part.variable)
+            case [part]:
+                return _sentence(within + self._at_baselines(), self._effect(part) + self._held())
+            case [first, second]:
+                return _sentence(within + self._at_baselines(), self._interaction(first, second))
+        first, *rest = (part.variable.name for part in effects)
+        return f"This is how much the interaction of {_listed(rest)} changes with {first}."
+
+    def _effect(self, part: Part) -> str:
+        variable, subject = part.variable, self.subject
+        if part.level is not None:
+            change = _change(subject, self.b)
+            return f"compared with {_baseline(variable)}, {_level(part)} goes with {change}"
+        if variable.transform in LOG_OF_BASE:
+            step = Real.of(math.log(1.01) / LOG_OF_BASE[variable.transform], is_exact=False)
+            return f"a 1% rise in {_inside(variable)} goes with {_change(subject, self.b * step)}"
+        return f"each extra unit of {variable.name} goes with {_change(subject, self.b)}"
+
+    def _interaction(self, first: Part, second: Part) -> str:
+        if second.level is None:
+            first, second = second, first
+        if first.level is None:
+            effect = f"the slope of {self.subject.response} on {first.variable.name}"
+        else:
+            effect = (
+                f"the difference in {self.subject.response} between {_level(first)} and "
+                f"{_baseline(first.variable)}"
+            )
+        amount = f"{self.subject.number(abs(self.b))} {'higher' if self.b >= 0 else 'lower'}"
+        if second.level is None:
+            return f"{effect} is {amount} for each extra unit of {second.variable.name}"
+        return f"{effect} is {amount} for {_level(second)} than for {_baseline(second.variable)}"
+
+    def _group_level(self, within: list[str]) -> str:
+        others = [v for v in _variables(self.columns) if v not in _variables([self.column])]
+        value = f"the predicted {self.subject.response} is {self.subject.number(self.b)}"
+        return _sentence(within + _at_zero(others), value)
+
+    def _piece_of_curve(self, variable: Variable) -> str:
+        """A variable that shares its data with others, as x does with x², cannot move alone."""
+        raw, relatives = variable.inputs[0], self._relatives(variable)
+        names = {each.name for each in (variable, *relatives)}
+        is_parabola = names == {raw, f"I({raw}^2)"} and not self._at_baselines()
+        if is_parabola and len(self.column.parts) == 1:
+            if variable.name == raw:
+                return f"This is the slope of the curve at {raw} = 0 only. Elsewhere it differs."
+            return (
+                f"The curve bends {'upward' if self.b > 0 else 'downward'}: its slope changes by "
+                f"{self.subject.number(2 * self.b)} for each extra unit of {raw}."
+            )
+        return (
+            f"{variable.name} cannot change while {relatives[0].name} stays fixed, so read these "
+            "coefficients together, by comparing predictions."
+        )
+
+    def _relatives(self, variable: Variable) -> list[Variable]:
+        numeric = [v for v in _variables(self.columns) if v != variable and not v.levels]
+        return [other for other in numeric if set(other.inputs) & set(variable.inputs)]
+
+    def _has_every_level(self, part: Part) -> bool:
+        """Whether the term has a column for the baseline too, so that nothing is a comparison."""
+        siblings = [each for c in self.columns if c.term == self.column.term for each in c.parts]
+        return part.level is not None and any(
+            each.variable == part.variable and each.level == part.variable.baseline
+            for each in siblings
+        )
+
+    def _interacting(self) -> list[Variable]:
+        own = _variables([self.column])
+        larger = [c for c in self.columns if all(v in _variables([c]) for v in own)]
+        return [variable for variable in _variables(larger) if variable not in own]
+
+    def _at_baselines(self) -> list[str]:
+        """In an interaction, a coefficient holds only where the other variables add nothing."""
+        return _at_zero(self._interacting())
+
+    def _held(self) -> str:
+        involved = _variables([self.column]) + self._interacting()
+        others = [v.name for v in _variables(self.columns) if v not in involved]
+        names = _listed(others) if len(others) <= 3 else "the other predictors"
+        return f", with {names} held fixed" if others else ""
+
+
+def _intercept(subject: Subject) -> str:
+    value = f"the predicted {subject.response} is {subject.say('b0')}"
+    if subject.setting.k == 0:
+        return f"With no predictors, {value} for every case: the mean."
+    if subject.model is None:
+        zero = subject.predictors[0] if subject.setting.k == 1 else "every predictor"
+        return _sentence([f"{zero} = 0"], value)
+    design = subject.model.design
+    variables = _variables(design.columns)
+    numeric = [design.values(variable) for variable in variables if not variable.levels]
+    is_outside = any(values.min() > 0 or values.max() < 0 for values in numeric)
+    caution = " That is outside the data, so read it only as what sets the height of the fit."
+    return _sentence(_at_zero(variables), value) + caution * is_outside
+
+
+def _change(subject: Subject, amount: Real) -> str:
+    """A change in the response, as a percentage if the response is a logarithm."""
+    if not amount:
+        return f"no change in {subject.response}, on average"
+    direction = "a rise" if amount > 0 else "a fall"
+    response = subject.model.design.response if subject.model else None
+    if response and response.transform in LOG_OF_BASE and abs(amount) < 100:
+        share = Real.of(abs(math.expm1(float(amount) * LOG_OF_BASE[response.transform])))
+        return f"{direction} of {percent(share, 3)} in the median {_inside(response)}"
+    return f"{direction} of {subject.number(abs(amount))} in {subject.response}, on average"
+
+
+def _variables(columns: Sequence[Column]) -> list[Variable]:
+    by_name = {part.variable.name: part.variable for column in columns for part in column.parts}
+    return list(by_name.values())
+
+
+def _at_zero(variables: Sequence[Variable]) -> list[str]:
+    plain = {variable.name for variable in variables}
+    needed = [v for v in variables if v.transform != "power" or v.inputs[0] not in plain]
+    if len(needed) > 3:
+        has_categories = any(variable.levels for variable in needed)
+        return ["every number = 0", "every category at its baseline"][: 1 + has_categories]
+    return [_baseline(v) if v.levels else f"{v.name} = 0" for v in needed]
+
+
+def _level(part: Part) -> str:
+    return f"{part.variable.name} = {part.level}"
+
+
+def _baseline(variable: Variable) -> str:
+    return f"{variable.name} = {variable.baseline}"
+
+
+def _inside(logarithm: Variable) -> str:
+    return logarithm.name.partition("(")[2].removesuffix(")")
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def _sentence(conditions: Sequence[str], claim: str) -> str:
+    text = f"at {_listed(conditions)}, {claim}" if conditions else claim
+    return f"{text[0].upper()}{text[1:]}."

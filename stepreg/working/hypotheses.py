@@ -1,0 +1,124 @@
+"""The t, F and partial F tests, each in five steps from the hypotheses to a conclusion."""
+
+from dataclasses import dataclass
+
+from stepreg.algebra.real import Real
+from stepreg.algebra.tree import Number
+from stepreg.document import Block, Inline, Math, Paragraph, Span, Styled
+from stepreg.document.nodes import spans
+from stepreg.formulas.graph import numbered
+from stepreg.working.numbers import percent, shown
+from stepreg.working.part import Part
+
+#: For each alternative: its sign in LaTeX, and the same in words.
+SIDES = {
+    "two-sided": (r"\ne", "differs from"),
+    "less": ("<", "is less than"),
+    "greater": (">", "is greater than"),
+}
+
+
+@dataclass(frozen=True)
+class Test:
+    statistic: str
+    critical: str
+    p: str
+    side: str  #: where H₀ is rejected: "two-sided", "less" or "greater"
+    hypotheses: Inline
+    claim: str  #: what H₁ says, to follow "evidence that"
+
+
+def t_test(part: Part) -> list[Block]:
+    subject, j = part.subject, part.j or 0
+    side = subject.question.alternative if j else "two-sided"
+    null = Real.of(subject.question.null if j else 0)
+    sign, words = SIDES[side]
+    beta, value = rf"\beta_{{{j}}}", Math.of(Number(shown(null, 12))).latex
+    what = "slope" if subject.setting.k == 1 else f"coefficient of {subject.term(j)}"
+    what = f"the population {what if j else 'intercept'}"
+    hypotheses = [
+        *(Math.of(f"H_0: {beta} = {value}"), " against ", Math.of(f"H_1: {beta} {sign} {value}")),
+        *(", where ", Math.of(beta), f" is {what}."),
+    ]
+    claim = f"{what} {words} {subject.number(null)}"
+    if j and subject.setting.k > 1:
+        claim += ", with the other predictors in the model"
+    return _five_steps(part, Test(f"t_b{j}", "t_critical", f"p_b{j}", side, hypotheses, claim))
+
+
+def f_test(part: Part) -> list[Block]:
+    subject, k = part.subject, part.subject.setting.k
+    betas = [rf"\beta_{{{j}}}" for j in range(1, k + 1)]
+    null = " = ".join(betas if k <= 3 else [betas[0], r"\dots", betas[-1]])
+    other: Span = Math.of(r"H_1: \beta_1 \ne 0") if k == 1 else Math.of("H_1")
+    rest = "." if k == 1 else ": at least one of them is not 0."
+    hypotheses = [Math.of(f"H_0: {null} = 0"), " against ", other, rest]
+    which = subject.predictors[0] if k == 1 else "at least one predictor"
+    claim = f"{which} helps to predict {subject.response}"
+    return _five_steps(part, Test("f", "f_critical", "f_p", "greater", hypotheses, claim))
+
+
+def partial_f_test(part: Part) -> list[Block]:
+    hypotheses = [
+        *(Math.of("H_0"), ": every coefficient that only the full model has is 0, against "),
+        *(Math.of("H_1"), ": at least one of them is not."),
+    ]
+    claim = f"the extra terms help to predict {part.subject.response}, beyond the reduced model"
+    names = ("partial_f", "partial_f_critical", "partial_f_p")
+    return _five_steps(part, Test(*names, "greater", hypotheses, claim))
+
+
+def _five_steps(part: Part, test: Test) -> list[Block]:
+    """A test that is only partly asked for gets its equations alone."""
+    is_decided = part.has(test.p) or (part.has(test.critical) and part.is_worked(test.statistic))
+    if not is_decided or part.subject.value(test.statistic) is None:
+        return part.lines(
+            [test.statistic] if part.has(test.p) and part.has(test.statistic) else None
+        )
+    steps: list[tuple[str, Inline, list[Block]]] = [("Hypotheses", test.hypotheses, [])]
+    if part.is_worked(test.critical):
+        steps.append(("Rule", _rule(part, test), part.lines([test.critical])))
+    if part.has(test.statistic):
+        steps.append(("Statistic", "", part.lines([test.statistic])))
+    if part.has(test.p):
+        chance = "The chance of a result at least this extreme, if H₀ is true:"
+        steps.append(("p-value", chance, part.lines([test.p])))
+    steps.append(("Conclusion", _conclusion(part, test), []))
+    blocks = part.lines(part.others([test.statistic, test.critical, test.p]))
+    for letter, (label, words, lines) in zip("abcde", steps, strict=False):
+        blocks += [Paragraph([Styled(f"({letter}) {label}."), " ", *spans(words)]), *lines]
+    return blocks
+
+
+def _rule(part: Part, test: Test) -> Inline:
+    subject = part.subject
+    statistic = subject.sheet.graph[numbered(test.statistic, part.j)].symbol
+    left = Math.of(abs(statistic) if test.side == "two-sided" else statistic)
+    beyond = "below" if test.side == "less" else "above"
+    level = percent(subject.question.alpha)
+    return [
+        f"At the {level} level, reject H₀ if ",
+        left,
+        f" is {beyond} ",
+        subject.symbol(test.critical),
+        ".",
+    ]
+
+
+def _conclusion(part: Part, test: Test) -> str:
+    subject = part.subject
+    alpha, statistic = Real.of(subject.question.alpha), subject.value(test.statistic)
+    if part.has(test.p):
+        rejects = subject.value(test.p) < alpha
+        reason = f"The p-value is {'' if rejects else 'not '}below α = {subject.number(alpha)}"
+    else:
+        critical = subject.value(test.critical)
+        size = abs(statistic) if test.side == "two-sided" else statistic
+        rejects = size < -abs(critical) if test.side == "less" else size > critical
+        reason = f"The statistic is {'' if rejects else 'not '}beyond the critical value"
+    if rejects:
+        return f"{reason}, so we reject H₀. There is evidence that {test.claim}."
+    return (
+        f"{reason}, so we do not reject H₀. There is not enough evidence that {test.claim}. "
+        "That does not show that H₀ is true."
+    )

@@ -1,0 +1,177 @@
+"""The identities of least squares, each checked on the user's own data."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from stepreg.algebra.functions import Value, total
+from stepreg.algebra.real import Real
+from stepreg.algebra.tree import Expr, Number
+from stepreg.document import Document, Equation, Link, Math, Paragraph
+from stepreg.formulas import Question
+from stepreg.model import Model
+from stepreg.proofs import names as proofs
+from stepreg.working.comparison import comparing
+from stepreg.working.identity import FIGURES, Identity, Inapplicable, Side
+from stepreg.working.numbers import helpful_exact_form, shown
+from stepreg.working.subject import Subject
+from stepreg.working.undefined import why_undefined
+
+Checked = Identity | Inapplicable
+SLOPE, SPLIT, R_SQUARED, F_T = "b₁ = Sxy/Sxx", "SST = SSR + SSE", "R² = r²", "F = t²"
+
+
+class Identities(Document):
+    """Iterating gives those that apply, each with `name`, `left`, `right`, `holds` and `proof`."""
+
+    def __init__(self, model: Model) -> None:
+        # The plain question takes the defining formulas, so no side is derived from the other.
+        subject = Subject.of(model, Question())
+        checked = list(_of_a_line(subject) if model.is_simple else _in_general(subject, model))
+        self.checked = [each for each in checked if isinstance(each, Identity)]
+        data = {
+            "identities": [each.as_json() for each in self.checked],
+            "not_applicable": [each.as_json() for each in checked if each.holds is None],
+        }
+        blocks = [block for each in checked for block in each.blocks()]
+        super().__init__("Identities, checked on this data", blocks, data)
+
+    def __iter__(self) -> Iterator[Identity]:
+        return iter(self.checked)
+
+    def __len__(self) -> int:
+        return len(self.checked)
+
+
+def _of_a_line(subject: Subject) -> Iterator[Checked]:
+    yield _slope(subject)
+    yield _split(subject, proofs.SST_SPLIT)
+    yield _square(subject, R_SQUARED, "r_squared", "r", proofs.R_SQUARED_IS_R_SQUARED)
+    yield _square(subject, F_T, "f", "t_b1", proofs.F_IS_T_SQUARED)
+
+
+def _in_general(subject: Subject, model: Model) -> Iterator[Checked]:
+    yield _orthogonal(subject)
+    if not model.k:
+        yield Inapplicable(f"{SLOPE}, {SPLIT}, {R_SQUARED} and {F_T}", "there are no predictors")
+        return
+    yield _split(subject, proofs.MATRIX_SST_SPLIT)
+    yield _fitted_correlation(subject)
+    if model.k == 1:
+        yield _square(subject, F_T, "f", "t_b1", "")
+    else:
+        yield _partial_f(subject, model)
+        yield Inapplicable(F_T, "F tests all the slopes at once, and each t tests only one")
+    yield Inapplicable(SLOPE, "it is for one predictor, with an intercept and no weights")
+
+
+def _number(value: Real) -> Expr:
+    return helpful_exact_form(value) or Number(shown(value, FIGURES + 2))
+
+
+def _side(subject: Subject, tree: Expr, name: Math | None = None) -> Side:
+    """An expression in quantities, with their exact values substituted where those are short."""
+    numbers = {each: _number(subject.sheet[each]) for each in tree.names()}
+    working = [*([Math.of(tree)] if name else []), Math.of(tree.substitute(numbers))]
+    return Side(name or Math.of(tree), subject.sheet.evaluate(tree), working)
+
+
+def _by_its_route(subject: Subject, name: str) -> Side:
+    return _side(subject, subject.sheet.plan[name].tree, subject.symbol(name))
+
+
+def _scale(subject: Subject, size: Real) -> Real | None:
+    return None if subject.model and subject.model.exact else abs(size)
+
+
+def _slope(subject: Subject) -> Identity:
+    """The formula, against the solver, which knows only the normal equations."""
+    sheet, model = subject.sheet, subject.model
+    assert model is not None
+    b0, b1 = sheet.graph["b0"].symbol, sheet.graph["b1"].symbol
+    lines = [("n", "sum_x", "sum_y"), ("sum_x", "sum_xx", "sum_xy")]
+    equations = [
+        Equation(
+            Math.of(_number(sheet[first]) * b0 + _number(sheet[second]) * b1),
+            [Link("=", Math.of(_number(sheet[right])))],
+        )
+        for first, second, right in lines
+    ]
+    lead = Paragraph("The normal equations, n·b₀ + Σx·b₁ = Σy and Σx·b₀ + Σx²·b₁ = Σxy, are")
+    solved = model.exact.coefficients[1] if model.exact else Real.of(model.value("b1"), False)
+    left, right = Side(Math.of(b1), solved), _side(subject, sheet.plan["b1"].tree)
+    blocks = [lead, *equations, Paragraph("Solve them, and compare with the formula:")]
+    return Identity(SLOPE, left, right, proofs.SLOPE, blocks, _scale(subject, solved))
+
+
+def _split(subject: Subject, proof: str) -> Identity:
+    sheet = subject.sheet
+    left = Side(subject.symbol("sst"), sheet["sst"], [Math.of(sheet.plan["sst"].tree)])
+    right = _side(subject, sheet.graph["ssr"].symbol + sheet.graph["sse"].symbol)
+    identity = Identity(SPLIT, left, right, proof, scale=_scale(subject, left.value))
+    if subject.setting.intercept:
+        return identity
+    lead = Paragraph("With no intercept this holds for sums about 0, and not about the mean.")
+    return replace(identity, name=f"{SPLIT}, about 0", lead=[lead], proof="")
+
+
+def _square(subject: Subject, name: str, whole: str, root: str, proof: str) -> Checked:
+    for each in (whole, root):
+        if subject.value(each) is None:
+            return Inapplicable(name, why_undefined(subject, each))
+    squared = subject.sheet.graph[root].symbol ** 2
+    right = _side(subject, subject.sheet.plan[root].tree ** 2, Math.of(squared))
+    left = _by_its_route(subject, whole)
+    return Identity(name, left, right, proof, scale=_scale(subject, 1 + left.value))
+
+
+def _weighted_total(subject: Subject, column: Value) -> Real:
+    return total(subject.sheet["w"] * column if subject.setting.weighted else column)
+
+
+def _orthogonal(subject: Subject) -> Identity:
+    sheet, weighted = subject.sheet, subject.setting.weighted
+    columns = [1] * subject.setting.intercept + [sheet[x] for x in sheet.graph.predictors()]
+    largest = max(abs(_weighted_total(subject, sheet["e"] * column)) for column in columns)
+    name = Math("X'We", r"X^\top W e") if weighted else Math("X'e", r"X^\top e")
+    left = Side(
+        Math(f"largest entry of {name.text}", rf"\text{{largest entry of }}{name.latex}"), largest
+    )
+    lead = Paragraph("Multiply the residuals by any column of X and add: the total is 0.")
+    sizes = (_weighted_total(subject, abs(sheet["y"] * column)) for column in columns)
+    scale = None if subject.model and subject.model.exact else max(sizes)
+    zero = Side(Math.of("0"), Real.of(0))
+    return Identity(f"{name.text} = 0", left, zero, proofs.MATRIX_RESIDUALS, [lead], scale)
+
+
+def _fitted_correlation(subject: Subject) -> Checked:
+    name, sheet = f"{R_SQUARED} between y and ŷ", subject.sheet
+    if not subject.setting.intercept:
+        return Inapplicable(name, "with no intercept, R² is measured about 0 and r about the means")
+    if subject.value("r_squared") is None:
+        return Inapplicable(name, why_undefined(subject, "r_squared"))
+    weight = _weighted_total(subject, 0 * sheet["y"] + 1)
+    y, fitted = (sheet[c] - _weighted_total(subject, sheet[c]) / weight for c in ("y", "y_hat"))
+    products, of_y, of_fitted = (_weighted_total(subject, c) for c in (y * fitted, y**2, fitted**2))
+    if not of_fitted:
+        return Inapplicable(name, "the fitted values do not vary, so they have no correlation")
+    right = Side(Math.of(r"r(y, \hat{y})^2"), products**2 / (of_y * of_fitted))
+    left = _by_its_route(subject, "r_squared")
+    return Identity(name, left, right, "r-squared-fitted", scale=_scale(subject, Real.of(1)))
+
+
+def _partial_f(subject: Subject, model: Model) -> Checked:
+    """Refit without the last term that has one column and is not part of an interaction."""
+    name, terms = "partial F = t²", model.design.terms
+    droppable = [
+        term
+        for term, columns in terms.items()
+        if len(columns) == 1 and not any(model.contains(other, term) for other in terms)
+    ]
+    reduced = model.with_terms(set(terms) - {droppable[-1]}) if droppable else None
+    if reduced is None or reduced.p != model.p - 1:
+        return Inapplicable(name, "no term of this model can be dropped as a single column")
+    t = f"t_b{terms[droppable[-1]][0] + 1}"
+    identity = _square(comparing(reduced, model, Question()), name, "partial_f", t, "partial-f-t")
+    if isinstance(identity, Inapplicable):
+        return identity
+    return replace(identity, lead=[Paragraph(f"The reduced model leaves out {droppable[-1]}.")])

@@ -1,0 +1,53 @@
+"""The two tables that software prints: coefficients, and the analysis of variance."""
+
+from collections.abc import Callable
+
+from stepreg.document import Math, Table
+from stepreg.formulas import Question
+from stepreg.formulas.graph import numbered
+from stepreg.working.numbers import percent
+
+#: The columns of the coefficient table, and the quantity in each.
+COEFFICIENT_COLUMNS = {
+    "estimate": "bj",
+    "se": "se_bj",
+    "t": "t_bj",
+    "p": "p_bj",
+    "lower": "bj_lower",
+    "upper": "bj_upper",
+}
+
+ANOVA_ROWS = {
+    "Regression": ("df_model", "ssr", "msr", "f", "f_p"),
+    "Error": ("df_residual", "sse", "mse", "", ""),
+    "Total": ("df_total", "sst", "", "", ""),
+}
+
+Cell = Callable[[str], str]
+
+
+def coefficient_table(terms: dict[int, str], cell: Cell, question: Question) -> Table:
+    """`cell` gives the printed value of a quantity, by name."""
+    level = percent(question.level)
+    header = [
+        "term",
+        "estimate",
+        "SE",
+        Math.of("t"),
+        Math.of("p"),
+        f"lower {level}",
+        f"upper {level}",
+    ]
+    rows = [
+        [term, *(cell(numbered(name, j)) for name in COEFFICIENT_COLUMNS.values())]
+        for j, term in terms.items()
+    ]
+    return Table(header, rows)
+
+
+def anova_table(cell: Cell) -> Table:
+    *rows, total = [
+        [source, *(name and cell(name) for name in names)] for source, names in ANOVA_ROWS.items()
+    ]
+    header = ["source", "df", "sum of squares", "mean square", Math.of("F"), Math.of("p")]
+    return Table(header, rows, [total])

@@ -1,0 +1,158 @@
+"""One line of working, whose substitution gives the printed result on a calculator."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from stepreg.algebra.decimals import decimal, in_full
+from stepreg.algebra.functions import LOOKUPS, evaluate
+from stepreg.algebra.printing import to_plain
+from stepreg.algebra.real import Real
+from stepreg.algebra.tree import Apply, Expr, Number, Symbol
+from stepreg.document import Equation, Link, Math
+from stepreg.working.numbers import (
+    HELPFUL_DIGITS,
+    exact_text,
+    exact_tree,
+    figures_in,
+    helpful_exact_form,
+    magnitude,
+    shown,
+)
+from stepreg.working.subject import Subject
+
+#: Rounded inputs are tried up to this many figures. Past it, they are substituted exactly.
+MOST_FIGURES = 40
+
+#: A formula with more inputs than this is too long for a line. Its value alone is printed.
+MOST_INPUTS = 13
+
+#: What the solver supplies to larger models, in matrix form.
+SOLVED = {
+    "leverage": Math("xᵢ'(X'X)⁻¹xᵢ", r"x_i^\top (X^\top X)^{-1} x_i"),
+    "new_leverage": Math("x₀'(X'X)⁻¹x₀", r"x_0^\top (X^\top X)^{-1} x_0"),
+}
+SOLVED_WITH_WEIGHTS = {
+    "leverage": Math("wᵢ·xᵢ'(X'WX)⁻¹xᵢ", r"w_i\,x_i^\top (X^\top W X)^{-1} x_i"),
+    "new_leverage": Math("x₀'(X'WX)⁻¹x₀", r"x_0^\top (X^\top W X)^{-1} x_0"),
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    """`value` is None if the quantity is undefined; `shown` is the decimal that is printed."""
+
+    name: str
+    symbol: Math
+    formula: Math | None
+    substitution: Expr | None
+    value: Real | None
+    shown: str
+
+    def equation(self) -> Equation:
+        """Symbol = formula = substitution = exact value ≈ decimal, saying nothing twice."""
+        links = [Link("=", self.formula)] if self.formula else []
+        if self.substitution:
+            links.append(Link("=", Math.of(self.substitution)))
+        if self.value is not None:
+            links += value_links(self.value, self.shown)
+        different = {link.right.text: link for link in reversed(links)}
+        different.pop(self.symbol.text, None)
+        return Equation(
+            self.symbol, [link for link in links if link is different.get(link.right.text)]
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        arithmetic = (
+            self.substitution
+            if self.substitution and not _has(self.substitution, LOOKUPS)
+            else None
+        )
+        return {
+            "name": self.name,
+            "formula": self.formula.text if self.formula else self.symbol.text,
+            "substitution": to_plain(arithmetic) if arithmetic else None,
+            "exact": exact_text(self.value),
+            "value": None if self.value is None else float(self.value),
+            "shown": self.shown,
+        }
+
+
+def value_links(value: Real, text: str) -> list[Link]:
+    """The end of a chain: the exact value if that helps, and the decimal."""
+    if text.startswith("<"):
+        return [Link("<", Math.of(Number(text.removeprefix("< "))))]
+    if value == Fraction(text) and (value.is_exact or figures_in(text) < HELPFUL_DIGITS):
+        return [Link("=", Math.of(Number(text)))]
+    exact = helpful_exact_form(value)
+    return [*([Link("=", Math.of(exact))] if exact else []), Link("≈", Math.of(Number(text)))]
+
+
+def work(subject: Subject, name: str) -> Step:
+    """The step that gives one quantity, by the route that the subject's sheet takes."""
+    value, route = subject.sheet[name], subject.sheet.route(name)
+    symbol, text = subject.symbol(name), subject.decimal(name)
+    if route is None or len(route.inputs) > MOST_INPUTS:
+        solved = SOLVED_WITH_WEIGHTS if subject.setting.weighted else SOLVED
+        return Step(name, symbol, solved.get(name) if subject.model else None, None, value, text)
+    substitution = _substitution(subject, route.tree, value, text)
+    return Step(name, symbol, Math.of(route.tree), substitution, value, text)
+
+
+def worked_expression(subject: Subject, tree: Expr, left: Math) -> Equation:
+    """A line of working for any arithmetic on quantities, such as b1 + b3."""
+    tree = tree.substitute({name: subject.sheet.graph[name].symbol for name in tree.names()})
+    value = subject.sheet.evaluate(tree)
+    text = "undefined" if value is None else shown(value, subject.question.digits)
+    substitution = _substitution(subject, tree, value, text)
+    return Step("", left, Math.of(tree), substitution, value, text).equation()
+
+
+def _substitution(subject: Subject, tree: Expr, value: Real | None, text: str) -> Expr | None:
+    """The formula with numbers in it, to the fewest figures that give the printed result."""
+    inputs = {name: subject.sheet[name] for name in tree.names()}
+    if value is None or _has(tree, {"total"}) or isinstance(tree, Symbol):
+        return None
+    digits = subject.question.digits
+    for figures in range(digits, MOST_FIGURES):
+        attempt = _filled(tree, {name: _typed(each, figures) for name, each in inputs.items()})
+        if text.startswith("<") or _gives(attempt, text, digits):
+            return attempt
+    return _filled(tree, {name: exact_tree(each) for name, each in inputs.items()})
+
+
+def _typed(value: Real, figures: int) -> Expr:
+    """An input as it would be typed: in full if it is short, and otherwise rounded."""
+    return Number(in_full(value, max(figures, HELPFUL_DIGITS)) or decimal(value, figures))
+
+
+def _filled(tree: Expr, numbers: Mapping[str, Expr]) -> Expr:
+    """Substitute, and do the steps that no one writes down: |−2| is 2, and −(−2) is 2."""
+    if not isinstance(tree, Apply):
+        return tree.substitute(numbers)
+    operands = tuple(_filled(operand, numbers) for operand in tree.operands)
+    first = operands[0]
+    is_negative = isinstance(first, Number) and first.digits.startswith("-")
+    if isinstance(first, Number) and (
+        tree.function == "abs" or (tree.function == "neg" and is_negative)
+    ):
+        return Number(first.digits.removeprefix("-"))
+    return Apply(tree.function, operands)
+
+
+def _gives(arithmetic: Expr, text: str, digits: int) -> bool:
+    """Whether the arithmetic rounds to `text`. A short result, such as 3, is held to `digits`."""
+    try:
+        result = evaluate(arithmetic, {}, Real.of)
+    except ArithmeticError:
+        return False
+    target = Real.of(text)
+    if not target:
+        return not result
+    last_place = magnitude(target) - max(digits, figures_in(text)) + 1
+    return abs(result - target) < Fraction(10) ** last_place / 2
+
+
+def _has(tree: Expr, functions: frozenset[str] | set[str]) -> bool:
+    return any(isinstance(node, Apply) and node.function in functions for node in tree.walk())

@@ -1,0 +1,63 @@
+"""What a solution is about: the numbers, the question, and the words for the variables."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from stepreg.algebra.decimals import p_value
+from stepreg.algebra.functions import Value
+from stepreg.document import Math
+from stepreg.formulas import Question, Setting, Sheet
+from stepreg.model import Model
+from stepreg.working.numbers import figures_for, in_prose, shown
+
+P_VALUES = {"p_bj", "f_p", "partial_f_p"}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """`sheet` is exact. `model` is None when a problem gives summary numbers and no data."""
+
+    sheet: Sheet
+    question: Question = field(default_factory=Question)
+    response: str = "y"
+    predictors: tuple[str, ...] = ("x",)
+    model: Model | None = None
+
+    @staticmethod
+    def of(model: Model, question: Question) -> Subject:
+        predictors = tuple(column.name for column in model.design.columns)
+        response = model.design.response.name
+        return Subject(model.exact_sheet(question), question, response, predictors, model)
+
+    @property
+    def setting(self) -> Setting:
+        return self.sheet.graph.setting
+
+    def value(self, name: str) -> Value:
+        """A quantity's value; None if it is undefined or out of reach."""
+        return self.sheet[name] if name in self.sheet else None  # noqa: SIM401
+
+    def symbol(self, name: str) -> Math:
+        return Math.of(self.sheet.graph[name].symbol)
+
+    def term(self, j: int) -> str:
+        """The name of the column that coefficient j multiplies."""
+        return self.predictors[j - 1] if j else "(Intercept)"
+
+    def decimal(self, name: str) -> str:
+        """A quantity as the decimal that is printed for it."""
+        value = self.value(name)
+        if value is None:
+            return "undefined"
+        if self.sheet.graph[name].template in P_VALUES:
+            return p_value(value, self.question.digits)
+        return shown(value, figures_for(self.sheet, name, self.question.digits))
+
+    def say(self, name: str) -> str:
+        """The same decimal, for use in a sentence."""
+        return in_prose(self.decimal(name))
+
+    def number(self, value: Value) -> str:
+        """Any other number, for use in a sentence."""
+        return in_prose(shown(value, self.question.digits))

@@ -1,0 +1,77 @@
+"""A fit at a glance: the coefficient table and the figures for the whole model."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from stepreg.algebra.decimals import decimal, p_value
+from stepreg.document import Block, Document, Heading, Note, Table
+from stepreg.formulas import Question
+from stepreg.formulas.graph import numbered
+from stepreg.model import Model
+from stepreg.working.result_tables import COEFFICIENT_COLUMNS, anova_table, coefficient_table
+from stepreg.working.subject import P_VALUES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COUNTS = ("n", "k", "df_model", "df_residual", "df_total")
+MEASURES = ("sst", "ssr", "sse", "msr", "mse", "mst", "s", "r_squared", "adj_r_squared", "f", "f_p")
+
+
+class Summary(Document):
+    """It shows as tables. Its figures are also had by name, as in `summary["r_squared"]`."""
+
+    def __init__(self, model: Model, question: Question) -> None:
+        self._model, self._question = model, question
+        self.figures: dict[str, float] = {name: int(model.value(name)) for name in COUNTS}
+        self.figures |= {name: model.value(name) for name in MEASURES}
+        terms = dict(zip(model.setting.coefficients, model.names, strict=True))
+        data = {
+            "n": model.n,
+            "dropped_rows": list(model.design.dropped_rows),
+            "notes": list(model.notes),
+            "coefficients": [{"term": term, **self._line(j)} for j, term in terms.items()],
+            "summary": self.figures,
+        }
+        super().__init__(f"Fit of {model.formula}", self._blocks(terms), data)
+
+    def __getitem__(self, name: str) -> float:
+        return self.figures[name]
+
+    def keys(self) -> Any:
+        return self.figures.keys()
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for the model, with the same columns whatever its kind."""
+        import pandas as pd
+
+        return pd.DataFrame([self.figures], index=[self._model.formula])
+
+    def _line(self, j: int) -> dict[str, float]:
+        names = {column: numbered(name, j) for column, name in COEFFICIENT_COLUMNS.items()}
+        return {column: self._model.value(name, self._question) for column, name in names.items()}
+
+    def _cell(self, name: str) -> str:
+        value, digits = self._model.value(name, self._question), self._question.digits
+        is_p = self._model.sheet().graph[name].template in P_VALUES
+        if name in COUNTS:
+            return str(int(value))
+        return p_value(value, digits) if is_p and not math.isnan(value) else decimal(value, digits)
+
+    def _blocks(self, terms: dict[int, str]) -> list[Block]:
+        graph = self._model.sheet().graph
+        overall = ["n", "s", "r_squared", "adj_r_squared"] if self._model.k else ["n", "s"]
+        blocks: list[Block] = [
+            *map(Note, self._model.notes),
+            Heading("Coefficients", level=2),
+            coefficient_table(terms, self._cell, self._question),
+            Heading("Fit", level=2),
+            Table(
+                ["quantity", "value"], [[graph[name].title, self._cell(name)] for name in overall]
+            ),
+        ]
+        if self._model.k:
+            blocks += [Heading("Analysis of variance", level=2), anova_table(self._cell)]
+        return blocks
