@@ -14,6 +14,7 @@ from stepreg.errors import InputError
 Grid: TypeAlias = Sequence[Sequence[str]]
 
 LONGEST_FOOTER = 30
+_SUBTOTALS_TRIED = 20
 _TOTAL = (
     r"(?:grand |overall )?totals?|sums?|[σ∑]\w{0,3}|summe|gesamt|insgesamt|somme|suma|soma|totale"
     r"|totaal|итого|всего|合计|总计|合計|합계"
@@ -110,6 +111,20 @@ class Footer:
             return _are_sums(first, first.filled, above) and all(means)
         enough = len(rows) == 1 and len(first.filled) > 1 and len(above) > 3
         return marked and enough and _are_means(first, first.filled, above)
+
+
+def check_subtotals(body: Grid, lines: Sequence[int], shape: Shape) -> None:
+    """Refuse a row among the data that adds up the group above it, or everything below it."""
+    for place in [place for place in shape.busy[:2] if place not in shape.numeric]:
+        labels = (cells[place].lower() if place < len(cells) else "" for cells in body)
+        found = [at for at, label in enumerate(labels) if "total" in label][:_SUBTOTALS_TRIED]
+        for previous, at in pairwise([-1, *found]):
+            row, group = Row(lines[at], body[at]), body[previous + 1 : at] if at else body[1:]
+            if len(group) > 1 and _are_sums(row, shape.numeric, group, loosely=True):
+                raise InputError(
+                    f"Line {row.line} ({quoted(row.text)}) adds up other rows. Delete the totals "
+                    "and subtotals, so that each row is one observation."
+                )
 
 
 def _dwarfs(row: Row, place: int, above: Grid, fewest: int) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from stepreg.data.cells import quoted
-from stepreg.data.footer import LONGEST_FOOTER, Footer
+from stepreg.data.footer import LONGEST_FOOTER, Footer, check_subtotals
 from stepreg.data.frames import numbered
 from stepreg.data.header import SAMPLE_ROWS, Row, Shape, find_header, header_names, runs_across
 from stepreg.data.limits import check_shape
@@ -65,6 +65,7 @@ class _Sheet:
     def take_footer(self, shape: Shape) -> None:
         length = Footer(self.body, self.rows(slice(-LONGEST_FOOTER, None)), shape).length()
         self.remove(slice(len(self.body) - length, None), "totals or notes below the table")
+        check_subtotals(self.body, self.lines, shape)
 
     def align(self, header: list[str], separator: str) -> list[str]:
         """R and pandas print no name over the row labels, and NumPy puts # before the names."""

@@ -110,7 +110,8 @@ def _numbers(name: str, plain: Sequence[str]) -> Column:
     rounded = (row for row in large if Decimal(plain[row]) != Decimal(str(column.values[row])))
     if (row := next(rounded, None)) is None:
         return column
-    exact = [None if gap else Decimal(n) for n, gap in zip(plain, column.missing, strict=True)]
+    cells = zip(plain, column.values.tolist(), strict=True)
+    exact = [None if value != value else Decimal(text if value else 0) for text, value in cells]
     if all(number == number.to_integral_value() for number in exact if number is not None):
         return replace(column, whole=tuple(None if n is None else int(n) for n in exact))
     note = f"In {name}, row {row + 1} has more digits than a decimal can keep, and was rounded."

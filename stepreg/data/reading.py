@@ -30,6 +30,7 @@ _OTHER_FORMATS = {
 }
 # A table of numbers has too few letters to tell other code pages from the Western one.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+_SAVE_AGAIN = "Save it as 'CSV UTF-8' or .xlsx."
 
 
 def read_table(source: Any, *, sheet: str | int | None = None, decimal: str | None = None) -> Table:
@@ -72,7 +73,7 @@ def read_bytes(
         return from_workbook(content, name, sheet, _mark(decimal))
     if sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheet {sheet!r}.")
-    return _from_text(_decode(content, name), name, decimal)
+    return _from_encoded(content, name, decimal)
 
 
 def load(name: str) -> pd.DataFrame:
@@ -141,12 +142,15 @@ def _unpack(content: bytes, name: str) -> bytes:
     return content
 
 
-def _decode(content: bytes, name: str) -> str:
+def _from_encoded(content: bytes, name: str, decimal: str | None) -> Table:
     from charset_normalizer import from_bytes
 
-    text = from_bytes(content, cp_isolation=_ENCODINGS).best()
+    # With so small a sample, the first encoding that fits wins, and not the prettiest.
+    text = from_bytes(content, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=10).best()
     if text is None:
-        raise InputError(
-            f"{name} is not text in a known encoding. Save it as 'CSV UTF-8' or .xlsx."
-        )
-    return str(text)
+        raise InputError(f"{name} is not text in a known encoding. {_SAVE_AGAIN}")
+    table = _from_text(str(text), name, decimal)
+    if text.encoding != "cp1252":
+        return table
+    note = f"{name} was read as Western European text. Do any letters look wrong? {_SAVE_AGAIN}"
+    return replace(table, notes=(*table.notes, note))

@@ -14,6 +14,8 @@ from stepreg.data.limits import MAX_SPREADSHEET_BYTES, check_bytes, check_shape
 from stepreg.data.table import Table
 from stepreg.errors import InputError, did_you_mean
 
+_UNZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
 
 def from_workbook(
     content: bytes, source: str, sheet: str | int | None, decimal: str | None
@@ -31,7 +33,7 @@ def from_workbook(
         grid = _grid(book, name)
     except InputError:
         raise
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, *_UNZIP_ERRORS) as error:
+    except (calamine.CalamineError, *_UNZIP_ERRORS) as error:
         raise InputError(
             f"{source} cannot be opened as a spreadsheet: it may be damaged, have a password, or "
             "be another kind of file. Save the table again as .xlsx or .csv."
@@ -46,12 +48,9 @@ def from_workbook(
     return replace(table, notes=(note, *table.notes))
 
 
-_UNZIP_ERRORS = (EOFError, OSError, RuntimeError, ValueError)
-
-
 def _grid(book: Any, name: str, rows: int | None = None) -> list[list[str]]:
     """A sheet's cells, below an empty row for each that it starts with, to keep line numbers."""
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     above: list[list[str]] = [[]] * (sheet.start[0] if sheet.start else 0)
     return above + [list(map(as_cell, row)) for row in sheet.to_python(nrows=rows)]
 
@@ -93,6 +92,8 @@ def _check_size(content: bytes, source: str) -> None:
                 xml = file.read(member.file_size)
             if b"sheetData" in xml:
                 _check_span(xml, source)
+            elif b"-repeated" in xml:
+                _check_repeats(xml, source)
 
 
 def _check_span(xml: bytes, source: str) -> None:
@@ -103,6 +104,20 @@ def _check_span(xml: bytes, source: str) -> None:
         letters.add(found[1])
         rows = max(rows, int(found[2]))
     check_shape(source, rows=rows, columns=max(map(_column_number, letters), default=0))
+
+
+def _check_repeats(xml: bytes, source: str) -> None:
+    """OpenDocument writes a run of equal rows or cells once, with a count."""
+    for sheet in xml.split(b"</table:table>"):
+        row = column = rows = columns = 0
+        for tag in re.finditer(rb"<table:(?:covered-)?table-(row|cell)(?![-\w])([^<>]*)", sheet):
+            kind, attributes = tag.groups()
+            repeats = re.search(rb"-repeated\s*=\s*.(\d{1,12})", attributes)
+            count = int(repeats[1]) if repeats else 1
+            row, column = (row + count, 0) if kind == b"row" else (row, column + count)
+            if b"value" in attributes:
+                rows, columns = row, max(columns, column)
+        check_shape(source, rows=rows, columns=columns)
 
 
 def _column_number(letters: bytes) -> int:

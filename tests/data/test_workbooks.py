@@ -1,0 +1,84 @@
+"""Tables from spreadsheets."""
+
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from stepreg.data import read_bytes
+from stepreg.errors import InputError
+
+DATA = [["x", "y"], [1, 1.234], [2, "4,5"], [3, 6]]
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def open_document(rows, columns):
+    cell = f'table:number-columns-repeated="{columns}" office:value-type="float" office:value="7"'
+    content = (
+        f'<table:table table:name="S"><table:table-row table:number-rows-repeated="{rows}">'
+        f"<table:table-cell {cell}/></table:table-row></table:table>"
+    )
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", content)
+    return file.getvalue()
+
+
+def test_stored_numbers_are_beyond_doubt_beside_numbers_stored_as_text():
+    table = read_bytes(workbook(Data=DATA), "a.xlsx")
+    assert table.column("y").values.tolist() == [1.234, 4.5, 6]
+    assert table.text("x") == ["1", "2", "3"]
+
+
+def test_notes_give_the_sheets_own_row_numbers():
+    rows = [[], [None, "Title"], *([None, *row] for row in DATA), [None, "Total", "=SUM(C4:C6)"]]
+    table = read_bytes(workbook(Data=rows), "a.xlsx")
+    assert (table.names, len(table)) == (("x", "y"), 3)
+    assert [note[:6] for note in table.notes] == ["Line 2", "Line 7"]
+
+
+def test_choosing_a_sheet():
+    content = workbook(Cover=[["Read me"], ["Made on", 2024]], Data=DATA, Old=[["z"], [1]])
+    table = read_bytes(content, "a.xlsx")
+    assert table.names == ("x", "y") and "'Data' was read" in table.notes[0]
+    for sheet in ("old", 3, "3"):
+        assert read_bytes(content, "a.xlsx", sheet=sheet).names == ("z",)
+    with pytest.raises(InputError, match="Did you mean 'Data'"):
+        read_bytes(content, "a.xlsx", sheet="Dta")
+
+
+def test_the_content_tells_the_format():
+    assert len(read_bytes(workbook(Data=DATA), "a.csv")) == 3
+    assert len(read_bytes(b"x\ty\n1\t2", "a.xls")) == 1
+    assert read_bytes(open_document(2, 2), "a.ods").text("x2") == ["7", "7"]
+
+
+def test_a_damaged_workbook_is_refused():
+    with pytest.raises(InputError, match="damaged"):
+        read_bytes(workbook(Data=DATA)[:500], "a.xlsx")
+
+
+def test_a_small_file_that_spans_too_many_cells_is_refused():
+    for content in (workbook(Data=[[1]] * 2_000 + [{"XFD": 1}]), open_document(1_000_000, 90)):
+        with pytest.raises(InputError, match="20,000,000 cells"):
+            read_bytes(content, "a")
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
+    monkeypatch.setattr("stepreg.data.sheets.MAX_SPREADSHEET_BYTES", 1_000_000)
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(1_000_001))
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        read_bytes(file.getvalue(), "a.xlsx")
