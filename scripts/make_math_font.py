@@ -20,7 +20,7 @@ ASCII = range(0x20, 0x7F)
 ITALIC = [*range(0x1D434, 0x1D468), ord("ℎ")]
 BOLD = map(ord, "𝐀𝐂𝐃𝐆𝐇𝐈𝐉𝐌𝐖𝐗𝐘𝐚𝐛𝐜𝐞𝐱𝐲𝟎𝟏")
 GREEK = map(ord, "𝛼𝛽𝛾𝛿𝜀𝜖𝜃𝜅𝜆𝜇𝜈𝜋𝜌𝜎𝜏𝜒ΔΣΦ")
-SIGNS = map(ord, "\u00a0ˆ¯˜−×·⋅±≈≠≤≥∼√∑∂∞′⊤…⋯⋮⋱→⇒‖∣―")
+SIGNS = map(ord, "\u00a0ˆ¯˜−∗×·⋅±≈≠≤≥∼√∑∂∞′⊤…⋯⋮⋱→⇒‖∣―")
 
 
 def main(source: str) -> None:

@@ -2,9 +2,9 @@
 
 import json
 import math
+import os
 import sys
 from collections.abc import Iterable, Mapping
-from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TextIO
 
@@ -81,9 +81,9 @@ class Document:
         data = {"title": self.title, "text": self.to_text()} if self.data is None else self.data
         return json.dumps(_strict(data), indent=2, allow_nan=False)
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: str | os.PathLike[str]) -> None:
         """Save in the format that the name's ending asks for: .html, .md, .tex, .txt or .json."""
-        file = Path(path).expanduser()
+        file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on "~draft.md")
         attachments = Attachments(file)
         content = self._in_format_of(file, attachments)
         attachments.save()

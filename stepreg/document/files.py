@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,8 @@ def write_file(path: Path, content: str | bytes) -> None:
     draft = target.parent / f".{os.urandom(6).hex()}.part"
     try:
         draft.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
+        if target.is_file():
+            shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
         raise cannot_save(path, error) from error

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Literal
 
 from stepreg.document.characters import one_line
-from stepreg.document.layout import Cell, Column, columns, has_reasons
+from stepreg.document.layout import Cell, Column, columns, has_reasons, least_width
 from stepreg.document.mathml import mathml
 from stepreg.document.nodes import (
     Block,
@@ -38,8 +38,6 @@ IMAGE_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 PHONE = 24
 #: Beside a line of more characters than this, there is no room for a reason.
 LONG_LINE = 60
-#: Whatever may scroll sideways must be within reach of the keyboard.
-SCROLLS = '<div class="sr-scroll" tabindex="0">{}</div>'
 
 
 @dataclass(frozen=True)
@@ -80,7 +78,7 @@ class Html:
             case Equation():
                 return self._equation(block)
             case Matrix():
-                return SCROLLS.format(self._matrix(block))
+                return self._matrix(block)
             case Table():
                 return self._table(block)
             case Figure():
@@ -129,7 +127,7 @@ class Html:
             f'<div class="{classes}"><div class="sr-left">{self._terms(equation.left, True)}</div>'
             f'<div class="sr-links">{links}</div></div>'
         )
-        return SCROLLS.format(written) if max(left, longest) > PHONE else written
+        return _scrolling(written) if max(left, longest) > PHONE else written
 
     def _link(self, link: Link, with_reason: bool) -> str:
         math = linked(link)
@@ -139,7 +137,8 @@ class Html:
         return written + with_reason * f'<div class="sr-reason">{self.inline(link.reason)}</div>'
 
     def _matrix(self, matrix: Matrix) -> str:
-        return f'<div class="sr-matrix">{self._math(matrix_tex(matrix), display=True)}</div>'
+        written = f'<div class="sr-matrix">{self._math(matrix_tex(matrix), display=True)}</div>'
+        return _scrolling(written, columns(Table([], matrix.rows)), len(matrix.name.text) + 6)
 
     def _table(self, table: Table) -> str:
         by_column = columns(table)
@@ -155,9 +154,8 @@ class Html:
         }
         grid = "".join(f"<{tag}>{part}</{tag}>" for tag, part in parts.items() if part)
         caption = f"<figcaption>{self.inline(table.caption)}</figcaption>" if table.caption else ""
-        return (
-            f'<figure class="sr-table">{caption}{SCROLLS.format(f"<table>{grid}</table>")}</figure>'
-        )
+        box = _scrolling(f"<table>{grid}</table>", by_column)
+        return f'<figure class="sr-table">{caption}{box}</figure>'
 
     def _heading_cell(self, column: Column) -> str:
         if not plain(column.heading):
@@ -181,6 +179,13 @@ class Html:
             f"<figcaption>{self.inline(figure.caption)}</figcaption>" if figure.caption else ""
         )
         return f'<figure class="sr-figure">{image}{caption}</figure>'
+
+
+def _scrolling(inside: str, grid: Sequence[Column] = (), beside: int = 0) -> str:
+    """A box that can scroll sideways, by keyboard too. A grid's width lets it shrink in print."""
+    across = beside + sum(least_width(column, lambda c: len(plain(c))) + 2 for column in grid)
+    style = f' style="--sr-across:{across}"' if grid else ""
+    return f'<div class="sr-scroll" tabindex="0"{style}>{inside}</div>'
 
 
 def _alignment(column: Column) -> str:

@@ -35,6 +35,10 @@ PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \setlength{\LTleft}{0pt}
 % \fit{width}{content} shrinks its content if that is too wide.
 \newcommand{\fit}[2]{\resizebox{\ifdim\width>\dimexpr#1\relax\dimexpr#1\relax\else\width\fi}{!}{#2}}
+% \plot{file}{caption}. Small plots stand side by side.
+\newsavebox{\plotbox}
+\newcommand{\plot}[2]{\sbox{\plotbox}{\fit{\linewidth}{\includegraphics[scale=0.8]{#1}}}%
+  \parbox[t]{\wd\plotbox}{\usebox{\plotbox}\par\raggedright\small #2\strut}}
 % \unknown{code} stands for a character that these fonts lack.
 \newcommand{\unknown}[1]{\allowbreak\mbox{\tiny[U+#1]}}
 """
@@ -42,6 +46,12 @@ PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 GUTTER = 3
 #: A table of more lines than this may run on to another page.
 LONG_TABLE = 25
+#: A blank line before a display would set an empty line, and one between plots would stack them.
+JOINS = {
+    "\n\n\\[": "\n\\[",
+    "\n\n\\begin{align": "\n\\begin{align",
+    "\\end{center}\n\n\\begin{center}\n": "",
+}
 
 
 def render(title: str, blocks: Sequence[Block], attachments: Attachments | None) -> str:
@@ -49,12 +59,9 @@ def render(title: str, blocks: Sequence[Block], attachments: Attachments | None)
         [rf"{{\raggedright\LARGE\bfseries\boldmath {inline(title)}\par}}\medskip"] if title else []
     )
     body = [*top, *(_block(block, attachments) for block in blocks)]
-    # A blank line before a display would set an empty line above it.
-    joined = (
-        "\n\n".join(body)
-        .replace("\n\n\\[", "\n\\[")
-        .replace("\n\n\\begin{align", "\n\\begin{align")
-    )
+    joined = "\n\n".join(body)
+    for join, closer in JOINS.items():
+        joined = joined.replace(join, closer)
     return f"{PREAMBLE}\n\\begin{{document}}\n\n{joined}\n\n\\end{{document}}\n"
 
 
@@ -149,5 +156,5 @@ def _figure(figure: Figure, attachments: Attachments | None) -> str:
     draw, ending = (figure.draw_pdf, "pdf") if figure.draw_pdf else (figure.draw, figure.format)
     if attachments is None or ending == "svg":
         return rf"\textbf{{Figure:}} {inline(figure.alt)} {inline(figure.caption)}"
-    image = rf"\fit{{\linewidth}}{{\includegraphics{{{attachments.add(draw(), ending)}}}}}"
-    return _environment("center", [image + r"\\*", rf"{{\small {inline(figure.caption)}}}"])
+    plot = rf"\plot{{{attachments.add(draw(), ending)}}}{{{inline(figure.caption)}}}"
+    return _environment("center", [plot])

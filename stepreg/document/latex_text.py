@@ -39,9 +39,10 @@ PIECE = re.compile(
     rf"(?P<raised>[{RAISED}]+)|(?P<lowered>[{LOWERED}]+)"
     rf"|(?P<accented>[A-Za-zα-ω][{''.join(ACCENT_NAMES)}]|ȳ|Ȳ|(?<![A-Za-z])[ŷŶ])|."
 )
-#: Pairs that the font would join into one sign, and characters that could be read as options.
+#: Pairs that the font would join into one sign.
 LIGATURE = re.compile(r"([-<>,'])(?=\1)")
-BRACED = {"[": "{[}", "]": "{]}", "*": "{*}", "`": r"\textasciigrave{}"}
+#: Characters that could be read as options, or that the text font draws as accents.
+RESPELT = {"[": "{[}", "]": "{]}", "*": "{*}", "`": r"\textasciigrave{}", "~": r"\ensuremath{\sim}"}
 #: A line may break anywhere in a word that is longer than this.
 LONGEST_WORD = 18
 
@@ -80,7 +81,7 @@ def _piece(match: re.Match[str]) -> str:
     if match.lastgroup or piece in SYMBOLS:
         return rf"\ensuremath{{{_symbol(match)}}}"
     if piece.isascii() or NATIVE.match(piece):
-        return BRACED.get(piece) or escape_latex(piece)
+        return RESPELT.get(piece) or escape_latex(piece)
     return rf"\unknown{{{ord(piece):04X}}}"
 
 

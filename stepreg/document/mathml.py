@@ -77,6 +77,8 @@ def _space(element: Element, before: Element | None) -> None:
     sign = element.text or ""
     if element.tag == "mi" and sign in (":", ";"):
         element.tag = "mo"
+    elif sign == "*":  # The star of t* is raised by its superscript, so it starts on the axis.
+        element.tag, element.text = "mi", "∗"
     elif element.tag == "mi" and re.fullmatch("[Α-Ω]", sign):
         element.set("mathvariant", "normal")
     elif element.tag == "mo" and (sign in "|/⊤∂" or (sign in "−+" and _starts_a_number(before))):

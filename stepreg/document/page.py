@@ -23,26 +23,18 @@ PAGE = """<!DOCTYPE html>
 <body>
 <main class="stepreg">
 {body}
-</main>
-<script>{script}</script>
+</main>{scripts}
 </body>
 </html>
 """
-#: Folded blocks are opened for printing, since paper cannot be clicked.
-UNFOLD = (
-    'addEventListener("beforeprint",()=>'
-    'document.querySelectorAll("details.sr-details").forEach(d=>{d.open=true}));'
-)
 
 
 def page(title: str, body: str, *, css: str = "", script: str = "", head: str = "") -> str:
     """A page that needs no other file. The title is plain text; the rest goes in as it is."""
     styles = _rules("page.css") + stylesheet(font="<math" in body or "<math" in script) + css
-    script = UNFOLD * ("sr-details" in body) + script
-    written = PAGE.format(
-        title=escape(one_line(title)) or "stepreg", css=styles, head=head, body=body, script=script
-    )
-    return written.replace("<script></script>\n", "")
+    scripts = f"\n<script>{script}</script>" if script else ""
+    name = escape(one_line(title)) or "stepreg"
+    return PAGE.format(title=name, css=styles, head=head, body=body, scripts=scripts)
 
 
 def embedded(fragment: str) -> str:

@@ -1,7 +1,7 @@
 """Taking our LaTeX mathematics apart, and respelling it for MathJax and KaTeX."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from stepreg.algebra.symbols import LATEX_ESCAPES, escape_latex
 from stepreg.document.characters import one_line
@@ -41,9 +41,14 @@ def matrix_tex(matrix: Matrix) -> str:
     """The name, the relation and the numbers in brackets, lined up on their points."""
     by_column = columns(Table([], matrix.rows))
     rows = zip(*(column.cells for column in by_column), strict=True)
-    body = r" \\ ".join(" & ".join(map(_entry, row)) for row in rows)
+    body = r" \\ ".join(" & ".join(_entries(row)) for row in rows)
     grid = rf"\left[\begin{{array}}{{{'r' * len(by_column) or 'r'}}} {body} \end{{array}}\right]"
     return f"{matrix.name.latex} {linked(Link(matrix.relation, Math('', grid))).latex}"
+
+
+def _entries(row: Sequence[Cell]) -> list[str]:
+    is_gap = all(cell.content == "…" for cell in row)
+    return [r"\vdots" if is_gap else _entry(cell) for cell in row]
 
 
 def _entry(cell: Cell) -> str:

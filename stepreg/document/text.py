@@ -60,13 +60,13 @@ def _blocks(blocks: Sequence[Block], writer: Typewriter, room: int) -> list[str]
 
 
 def _close_together(first: Block, first_depth: int, second: Block, second_depth: int) -> bool:
-    """An equation keeps close to its words, and so does a list. The rest are spaced apart."""
+    """An equation or a list keeps close to its words, and single lines to each other."""
     match first, second:
         case _, Heading():
             return False
-        case (Heading(), _) | (Paragraph(), Items()):
+        case (Heading(), _) | (Paragraph(), Items()) | (Figure(), Figure()):
             return True
-        case Equation(), Equation():
+        case (Equation(), Equation()) | (Paragraph(), Paragraph()):
             return first_depth == second_depth == 1
         case (Equation() as equation, Paragraph()) | (Paragraph(), Equation() as equation):
             return not has_reasons(equation)
@@ -99,8 +99,8 @@ def _block(block: Block, writer: Typewriter, room: int) -> list[str]:
             return matrix_lines(block, writer, room)
         case Table():
             return table_lines(block, writer, room)
-        case Figure(alt=alt, caption=caption):
-            return hang(writer.type("Figure: ", "muted"), writer.type(caption or alt), measure)
+        case Figure(alt=alt):
+            return wrap(writer.type(f"[In the HTML page: {alt}]", "muted"), measure)
         case Details(summary, blocks):
             inside = indent(_blocks(blocks, writer, room - INDENT), INDENT)
             return wrap(writer.type(summary, "strong"), measure) + inside

@@ -10,6 +10,7 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import ScalarFormatter
 from numpy.typing import ArrayLike
 
@@ -66,7 +67,9 @@ def new_figure(
 ) -> tuple[Figure, list[Axes]]:
     """A figure and its axes, row by row."""
     usual = SIZE if rows * columns == 1 else (PANEL[0] * columns, PANEL[1] * rows)
-    figure = Plot(figsize=size or usual, layout="constrained", facecolor="white")
+    figure = Plot(
+        figsize=size or usual, layout=ConstrainedLayoutEngine(w_pad=0.08), facecolor="white"
+    )
     axes = list(figure.subplots(rows, columns, squeeze=False, **subplots).flat)
     for ax in axes:
         ax.set_prop_cycle(color=COLOURS)

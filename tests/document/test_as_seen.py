@@ -9,8 +9,11 @@ from pathlib import Path
 import pytest
 from sample_document import SAMPLE, document_of
 
+from stepreg.data import read_table
 from stepreg.document import Document, Paragraph, Table
 from stepreg.document.latex_text import NATIVE, SYMBOLS
+from stepreg.model import build_model
+from stepreg.plots.fitted import fit_figures
 
 pytestmark = pytest.mark.external
 
@@ -26,8 +29,12 @@ AWKWARD = [
 
 
 def compiled(document, folder):
-    """The text of the PDF, after one run that must keep everything inside the margins."""
     document.save(folder / "a.tex")
+    return pdf_text(folder)
+
+
+def pdf_text(folder):
+    """The text of a.tex, after one run that must keep everything inside the margins."""
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "a.tex"]
     run = subprocess.run(command, cwd=folder, capture_output=True, encoding="latin-1")
     assert run.returncode == 0, run.stdout[-1500:]
@@ -63,6 +70,13 @@ def test_every_character_that_we_pass_on_compiles(tmp_path):
     assert "Ż" in compiled(Document("", [Paragraph(" ".join(known)), *blocks]), tmp_path).replace(
         "Z\u0307", "Ż"
     )
+
+
+def test_plots_are_found_whatever_the_file_is_called(tmp_path):
+    figures = fit_figures(build_model("dist ~ speed", read_table("cars")))
+    Document("", figures).save(tmp_path / "my work #1 é点.tex")
+    (tmp_path / "my work #1 é点.tex").rename(tmp_path / "a.tex")
+    assert "speed" in pdf_text(tmp_path)
 
 
 @pytest.fixture(params=["light", "dark"])

@@ -91,3 +91,10 @@ def test_text_needs_none_of_the_heavy_libraries():
         "print({'numpy', 'latex2mathml', 'rich.console'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
+def test_a_private_file_stays_private(tmp_path):
+    (key := tmp_path / "key.txt").touch(mode=0o600)
+    SAMPLE.save(key)
+    assert key.stat().st_mode & 0o777 == 0o600
