@@ -119,6 +119,8 @@ class Figure:
     format: Literal["svg", "png"] = "svg"
     #: The same picture as a PDF file, for LaTeX, which cannot read SVG.
     draw_pdf: Callable[[], bytes] | None = None
+    #: Text mentions a figure, unless it only illustrates and the words are whole without it.
+    only_illustrates: bool = False
 
 
 @dataclass(frozen=True)

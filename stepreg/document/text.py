@@ -16,6 +16,7 @@ from stepreg.document.nodes import (
     Matrix,
     Note,
     Paragraph,
+    Styled,
     Table,
 )
 from stepreg.document.text_tables import matrix_lines, table_lines
@@ -48,6 +49,8 @@ def _blocks(blocks: Sequence[Block], writer: Typewriter, room: int) -> list[str]
     lines: list[str] = []
     margin, before, depth = 0, None, 0
     for block in blocks:
+        if isinstance(block, Figure) and block.only_illustrates:
+            continue
         if isinstance(block, Heading):
             new, margin = _heading(block, has_parts, writer, room), INDENT
         else:
@@ -66,6 +69,8 @@ def _close_together(first: Block, first_depth: int, second: Block, second_depth:
             return False
         case (Heading(), _) | (Paragraph(), Items()) | (Figure(), Figure()):
             return True
+        case _, Paragraph([Styled(style="strong"), *_] | Styled(style="strong")):
+            return False  # Such words are a heading of a small kind.
         case (Equation(), Equation()) | (Paragraph(), Paragraph()):
             return first_depth == second_depth == 1
         case (Equation() as equation, Paragraph()) | (Paragraph(), Equation() as equation):

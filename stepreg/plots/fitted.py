@@ -5,6 +5,7 @@ matplotlib is imported only when a picture is drawn, so working in text never wa
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from stepreg.document import Figure
@@ -62,7 +63,7 @@ def fit_figures(model: Model) -> list[Figure]:
     names = {"y": view.y_name, "x": view.x_name, "group": view.group.name if view.group else ""}
     alt, caption = (words.format(**names) for words in WORDS[view.kind])
     segments = " Each grey segment is a residual." if view.has_segments else ""
-    return [
+    figures = [
         lazy_figure(lambda: _panel(view, residuals=False), alt, caption + segments),
         lazy_figure(
             lambda: _panel(view, residuals=True),
@@ -70,6 +71,7 @@ def fit_figures(model: Model) -> list[Figure]:
             "If the model suits the data, the residuals lie in an even band about zero.",
         ),
     ]
+    return [replace(figure, only_illustrates=True) for figure in figures]
 
 
 def _panel(view: View, residuals: bool) -> Axes:

@@ -2,8 +2,9 @@
 
 from matplotlib.axes import Axes
 
+from stepreg.model.inputs import Floats
 from stepreg.plots import style
-from stepreg.plots.fitted_view import Floats, View
+from stepreg.plots.fitted_view import View
 
 #: Names of groups are slanted if together they have more letters than this.
 LEVEL_LETTERS = 32

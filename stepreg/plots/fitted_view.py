@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from stepreg.data import read_table
 from stepreg.errors import InputError
 from stepreg.model import Model
+from stepreg.model.inputs import Floats
 
 Kind: TypeAlias = Literal["line", "lines", "curve", "groups", "level", "agreement"]
-Floats: TypeAlias = NDArray[np.float64]
 Rows: TypeAlias = NDArray[np.bool_]
 
 #: With more rows than this, a segment for each residual would hide the points.

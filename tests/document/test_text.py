@@ -7,7 +7,17 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from sample_document import DEVIATIONS, ERROR, PROOF, SAMPLE, SLOPE, WIDE, document_of
 
-from stepreg.document import Document, Heading, Math, Matrix, Paragraph, Table, terminal
+from stepreg.document import (
+    Document,
+    Figure,
+    Heading,
+    Math,
+    Matrix,
+    Paragraph,
+    Styled,
+    Table,
+    terminal,
+)
 
 
 def text_of(*blocks, **options):
@@ -117,3 +127,12 @@ def test_any_words_can_be_printed_and_none_commands_the_terminal(words, encoding
     text = document_of(words + "\x1b\x07\x9b").to_text(encoding=encoding)
     assert text.encode(encoding)
     assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", text)
+
+
+def test_a_paragraph_that_opens_strongly_starts_a_new_group():
+    blocks = [Paragraph("One."), Paragraph([Styled("(b)"), " Two."]), SLOPE]
+    assert text_of(*blocks).startswith("One.\n\n(b) Two.\nb₁ =")
+
+
+def test_a_figure_that_only_illustrates_is_left_out():
+    assert text_of(Figure(bytes, "A line.", only_illustrates=True), Paragraph("One.")) == "One."
