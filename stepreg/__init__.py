@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from stepreg.api.beyond import huber as huber
     from stepreg.api.beyond import logistic as logistic
     from stepreg.api.beyond import lowess as lowess
+    from stepreg.api.exploring import explore as explore
     from stepreg.api.fit import Fit as Fit
     from stepreg.api.fit import compare as compare
     from stepreg.api.fit import fit as fit
@@ -27,6 +28,7 @@ _HOMES = {
     "InputError": "errors",
     "best_subsets": "api.selection",
     "compare": "api.fit",
+    "explore": "api.exploring",
     "fit": "api.fit",
     "huber": "api.beyond",
     "load": "data",

@@ -1,0 +1,91 @@
+"""The Durbin–Watson test that neighbouring errors are uncorrelated.
+
+The statistic is d = e'Ae / e'e, where e'Ae is the sum of squared differences. Its distribution
+depends on the predictors, so the p-value is worked out for the design at hand.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from stepreg.analysis.residuals import Array, Residuals
+
+#: From this many rows on, the p-value comes from a normal approximation, as in R's `dwtest`.
+EXACT_BELOW = 100
+
+
+class DurbinWatson(NamedTuple):
+    differences: float  #: Σ(eₜ − eₜ₋₁)²
+    statistic: float
+    correlation: float  #: between each residual and the one before
+    p_greater: float  #: against positive autocorrelation, which makes d small
+    p_less: float
+
+    def p(self, alternative: str) -> float:
+        both = min(2 * self.p_greater, 2 * self.p_less, 1)
+        return {"greater": self.p_greater, "less": self.p_less, "two-sided": both}[alternative]
+
+
+def durbin_watson(residuals: Residuals, times: Array) -> DurbinWatson:
+    """The test with the rows sorted by time. Rows at the same time keep their order."""
+    order = np.argsort(times, kind="stable")
+    e, basis = residuals.values[order], residuals.basis[order]
+    differences = float(np.sum(np.diff(e) ** 2))
+    d = differences / residuals.sse
+    tails = _exact_tails if len(e) < EXACT_BELOW else _normal_tails
+    areas = tails(d, basis) if residuals.df > 1 else (math.nan, math.nan)
+    return DurbinWatson(differences, d, float(e[1:] @ e[:-1]) / residuals.sse, *areas)
+
+
+def _normal_tails(d: float, basis: Array) -> tuple[float, float]:
+    """The areas below and above d, from its exact mean and variance."""
+    n, p = basis.shape
+    steps = np.diff(basis, axis=0)
+    a_basis = np.diff(steps, axis=0, prepend=0, append=0)
+    trace = 2 * (n - 1) - np.sum(steps**2)
+    trace_of_square = 2 * (3 * n - 4) - 2 * np.sum(a_basis**2) + np.sum((steps.T @ steps) ** 2)
+    mean = trace / (n - p)
+    variance = 2 * (trace_of_square - trace * mean) / ((n - p) * (n - p + 2))
+    z = (d - mean) / math.sqrt(variance)
+    return float(special.ndtr(z)), float(special.ndtr(-z))
+
+
+def _exact_tails(d: float, basis: Array) -> tuple[float, float]:
+    """The areas below and above d. Cosine waves are the eigenvectors of A, so A is never formed."""
+    from scipy.fft import dct
+
+    n = len(basis)
+    weights = 2 - 2 * np.cos(np.pi * np.arange(n) / n) - d
+    waves = dct(basis, axis=0, norm="ortho")
+    is_low = weights @ (1 - np.sum(waves**2, axis=1)) > 0
+    tail = _chance_negative(weights if is_low else -weights, waves)
+    return (tail, 1 - tail) if is_low else (1 - tail, tail)
+
+
+def _chance_negative(weights: Array, basis: Array) -> float:
+    """P(Σ wᵢzᵢ² < 0), for standard normal z held at right angles to the basis.
+
+    This inverts the moment generating function along a line near its saddle point, where the
+    integrand hardly cancels, so small areas keep their digits.
+    """
+    from scipy.integrate import quad
+
+    def log_moment(s: complex) -> complex:
+        factors = 1 - 2 * s * weights
+        restricted = np.linalg.eigvals((basis.T / factors) @ basis)
+        return -(np.log(factors).sum() + np.log(restricted + 0j).sum()) / 2
+
+    if weights.min() > -1e-12:
+        return 0.0
+    candidates = np.array([0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.97]) / (2 * weights.min())
+    c = min(candidates, key=lambda s: log_moment(s).real - math.log(-s))
+
+    def integrand(u: float) -> float:
+        along = 1 + 1j * math.sinh(u)
+        return (np.exp(log_moment(c * along)) / along).real * math.cosh(u)
+
+    height = math.exp(log_moment(c).real)
+    area = quad(integrand, 0, 30, points=(1, 3), epsabs=1e-10 * height, limit=200)[0]
+    return float(np.clip(area / math.pi, 0, 1))

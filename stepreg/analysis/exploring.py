@@ -1,0 +1,119 @@
+"""A first look at a table: summaries, correlations, and columns that are not what they seem."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from stepreg.analysis.axes import Axis, are_dates
+from stepreg.analysis.residuals import Array
+from stepreg.data import Table
+from stepreg.errors import InputError
+
+_LABEL = re.compile(r"(?i:(^|[\W_])(id|row|rownames|index|serial|unnamed)($|[\W_]))|[a-z]I[Dd]$")
+_CODE = re.compile(r"zip|postal|code($|[\W_])", re.IGNORECASE)
+#: Numbers that are often typed in place of a missing value.
+PLACEHOLDERS = (-99999, -9999, -999, -99, 999, 9999, 99999)
+
+
+class NumberSummary(NamedTuple):
+    column: str
+    n: int
+    missing: int
+    mean: float
+    sd: float
+    minimum: float
+    q1: float
+    median: float
+    q3: float
+    maximum: float
+
+
+class CategorySummary(NamedTuple):
+    column: str
+    n: int
+    missing: int
+    levels: int
+    commonest: str
+    share: float  #: of the rows that have a value
+
+
+def readable(table: Table, names: Iterable[str]) -> tuple[list[Axis], list[str]]:
+    """The columns that can be read and hold something, and what is wrong with the rest."""
+    columns, problems = [], []
+    for name in dict.fromkeys(map(table.resolve, names)):
+        try:
+            column = table.column(name)
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        if column.missing.all():
+            problems.append(f"{name} is empty.")
+        else:
+            columns.append(Axis.of(column))
+    return columns, problems
+
+
+def present(column: Axis) -> Array:
+    return column.values[~np.isnan(column.values)]
+
+
+def level_counts(column: Axis) -> Array:
+    return np.bincount(present(column).astype(int), minlength=len(column.levels))
+
+
+def summarise_number(column: Axis) -> NumberSummary:
+    values = present(column)
+    n, five = len(values), np.quantile(values, [0, 0.25, 0.5, 0.75, 1]).tolist()
+    sd = float(values.std(ddof=1)) if n > 1 else np.nan
+    return NumberSummary(column.name, n, len(column.values) - n, float(values.mean()), sd, *five)
+
+
+def summarise_category(column: Axis) -> CategorySummary:
+    counts = level_counts(column)
+    n, commonest = int(counts.sum()), column.levels[counts.argmax()]
+    missing, levels = len(column.values) - n, int(np.count_nonzero(counts))
+    return CategorySummary(column.name, n, missing, levels, commonest, float(counts.max() / n))
+
+
+def correlations(columns: Sequence[Axis]) -> Array:
+    """Each pair's r, from the rows that have both."""
+    import pandas as pd
+
+    return pd.DataFrame({j: column.values for j, column in enumerate(columns)}).corr().to_numpy()
+
+
+def disguise(column: Axis) -> str:
+    """What a column seems really to be: "label", "date", "code" or "constant"; empty if itself.
+
+    >>> disguise(Axis("zipcode", np.array([98178.0, 98125, 98178])))
+    'code'
+    """
+    values = present(column)
+    distinct = len(np.unique(values))
+    is_unique = distinct >= 0.9 * len(values)
+    if distinct == 1:
+        return "constant"
+    if are_dates(column.levels):
+        return "date"
+    if column.levels:
+        return "label" if is_unique and distinct >= 10 else ""
+    if np.any(values != np.round(values)):
+        return ""
+    counts_rows = distinct >= 20 and np.array_equal(values, np.arange(1, len(values) + 1))
+    if is_unique and (counts_rows or _LABEL.search(column.name)):
+        return "label"
+    return (
+        "code" if distinct > 2 and (_CODE.search(column.name) or _LABEL.search(column.name)) else ""
+    )
+
+
+def placeholder(column: Axis) -> int | None:
+    """A value such as −999 that lies far outside all the others, if there is one."""
+    values = present(column)
+    for code in () if column.levels else set(PLACEHOLDERS) & {values.min(), values.max()}:
+        others = values[values != code]
+        if len(others) > 2 and np.abs(others - code).min() > np.ptp(others):
+            return int(code)
+    return None

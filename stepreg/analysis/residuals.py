@@ -1,0 +1,99 @@
+"""The residuals of a fit, and the things that they can be plotted or tested against."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stepreg.errors import InputError
+
+if TYPE_CHECKING:
+    from stepreg.model import Model
+
+Array: TypeAlias = NDArray[Any]
+
+#: A column that keeps less than this share of its length after a projection has nothing new in it.
+NEGLIGIBLE = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    """Residuals, each times the root of its weight, and the space that the fit has used up."""
+
+    values: Array
+    basis: Array  #: orthonormal columns that span the (weighted) design matrix
+    leverages: Array
+    root_weights: Array
+
+    @staticmethod
+    def of(model: Model) -> Residuals:
+        weights, solution = model.design.weights, model.numeric
+        root = np.ones(model.n) if weights is None else np.sqrt(weights)
+        return Residuals(root * solution.residuals, solution.basis, solution.leverages, root)
+
+    @property
+    def df(self) -> int:
+        return len(self.values) - self.basis.shape[1]
+
+    @cached_property
+    def sse(self) -> float:
+        return float(self.values @ self.values)
+
+    @cached_property
+    def free(self) -> Array:
+        """Which rows have a residual that could be other than 0: those with leverage below 1."""
+        return self.leverages < 1 - NEGLIGIBLE
+
+    @cached_property
+    def levelled(self) -> Array:
+        """The free residuals, rescaled to the one variance that sound errors would share."""
+        return self.values[self.free] / np.sqrt(1 - self.leverages[self.free])
+
+    def new_directions(self, columns: Sequence[Array]) -> Array:
+        """Orthonormal columns for what these would add to the model."""
+        added = np.column_stack(columns) * self.root_weights[:, None]
+        added /= np.linalg.norm(added, axis=0) + np.finfo(float).tiny
+        return orthonormal(added - self.basis @ (self.basis.T @ added))
+
+    def after_adding(self, columns: Sequence[Array]) -> Residuals:
+        """The residuals of the model with these columns added."""
+        new = self.new_directions(columns)
+        return replace(
+            self,
+            values=self.values - new @ (new.T @ self.values),
+            basis=np.hstack([self.basis, new]),
+            leverages=self.leverages + (new**2).sum(axis=1),
+        )
+
+    def simulated(self, generator: np.random.Generator) -> Array:
+        """Residuals of the same size that this design would give if every condition held."""
+        errors = generator.standard_normal(len(self.values))
+        values = errors - self.basis @ (self.basis.T @ errors)
+        return values * np.sqrt(self.sse / (values @ values))
+
+
+def orthonormal(columns: Array) -> Array:
+    """Orthonormal columns with the same span as these, which have lengths of at most 1."""
+    directions, lengths, _ = np.linalg.svd(columns, full_matrices=False)
+    return directions[:, lengths > NEGLIGIBLE]
+
+
+def why_no_scatter(model: Model) -> str:
+    """Why the residuals can say nothing about the errors; empty if they can."""
+    if model.df_residual == 0:
+        return "There are as many coefficients as rows, so the fit passes through every point."
+    if model.numeric.sse <= 1e-26 * model.numeric.sst:
+        return "The fit is perfect: every residual is 0."
+    return ""
+
+
+def scattered(model: Model) -> Residuals:
+    """The residuals, for a test or a plot that needs them to vary."""
+    if reason := why_no_scatter(model):
+        raise InputError(f"{reason} There is no scatter to examine.")
+    return Residuals.of(model)

@@ -1,0 +1,146 @@
+"""Plots for a first look at the data."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+
+from stepreg.analysis.axes import Axis, are_dates
+from stepreg.analysis.exploring import correlations, level_counts, present
+from stepreg.analysis.residuals import Array
+from stepreg.plots.panels import MOST_BOXES, boxes, figure_of, grid, name_levels, points, thin_ticks
+from stepreg.plots.style import BLUE, INK, ORANGE, label, literal, new_axes, new_figure
+
+#: The points in each panel of a scatter matrix.
+MOST_IN_MATRIX = 1500
+#: The bands of rows in a missing-value map.
+BANDS = 300
+DIVERGING = LinearSegmentedColormap.from_list("r", [ORANGE, "white", BLUE])
+
+
+def plot_missing(columns: Sequence[Axis], ax: Axes | None = None) -> Figure:
+    """A mark wherever a value is missing. In a long table, a mark stands for a band of rows."""
+    n, ax = len(columns[0].values), new_axes(ax, (6.4, 0.9 + 0.24 * len(columns)))
+    width, names = max(n / BANDS, 1), []
+    for place, column in enumerate(columns):
+        missing = np.flatnonzero(np.isnan(column.values))
+        marks = [(0.5 + band * width, width) for band in np.unique(missing // width)]
+        ax.broken_barh([(0.5, n)], (place - 0.4, 0.8), color="#EEF0F3", linewidth=0)
+        ax.broken_barh(marks, (place - 0.4, 0.8), color=ORANGE, linewidth=0)
+        names.append(f"{literal(column.name, 24)} ({len(missing):,})")
+    ax.set_yticks(range(len(columns)), names)
+    ax.set(xlim=(0.5, n + 0.5), ylim=(len(columns) - 0.4, -0.6))
+    ax.locator_params(axis="x", integer=True)
+    label(ax, x="Row", title="Missing values")
+    return figure_of(ax)
+
+
+def plot_distributions(columns: Sequence[Axis]) -> Figure:
+    """A histogram with a box plot above it for each number, and a bar chart for each category."""
+    figure, axes = grid(len(columns))
+    for ax, column in zip(axes, columns, strict=True):
+        if column.levels:
+            _draw_bars(ax, column)
+        else:
+            _draw_box_above(ax, present(column), _draw_histogram(ax, present(column)))
+            label(ax, x=column.name)
+        ax.locator_params(axis="y", integer=True)
+    figure.supylabel("Rows", fontsize=10, color=INK)
+    return figure
+
+
+def _draw_histogram(ax: Axes, values: Array) -> float:
+    """Whole numbers in a short range get a bar each. Returns the tallest bar's height."""
+    if np.all(values == np.round(values)) and np.ptp(values) <= 40 and np.abs(values).max() < 1e15:
+        edges = np.arange(values.min() - 0.5, values.max() + 1)
+    else:
+        edges = np.histogram_bin_edges(values, int(np.clip(2 * len(values) ** (1 / 3), 5, 30)))
+    counts = np.histogram(values, edges)[0]
+    ax.stairs(counts, edges, fill=True, color=BLUE, alpha=0.55)
+    thin_ticks(ax, values)
+    return float(counts.max())
+
+
+def _draw_box_above(ax: Axes, values: Array, tallest: float) -> None:
+    """Whiskers reach the last values within 1.5 box lengths. Those beyond are dots."""
+    q1, median, q3 = np.quantile(values, [0.25, 0.5, 0.75])
+    inside = np.abs(values - (q1 + q3) / 2) <= 2 * (q3 - q1)
+    beyond, height = np.unique(values[~inside]), 1.15 * tallest
+    ax.plot([values[inside].min(), values[inside].max()], [height] * 2, color=INK, linewidth=0.8)
+    ax.plot([q1, q3], [height] * 2, color=BLUE, linewidth=7, solid_capstyle="butt")
+    ax.plot(median, height, "|", color=INK, markersize=11)
+    dots = {"markersize": 2.5, "color": INK, "rasterized": len(beyond) > 50}
+    ax.plot(beyond, np.full(len(beyond), height), ".", **dots)
+    ax.set_ylim(0, 1.27 * tallest)
+
+
+def _draw_bars(ax: Axes, column: Axis) -> None:
+    """All of the levels if they are few or are dates, and otherwise the commonest."""
+    counts, name = level_counts(column), column.name
+    shown = np.flatnonzero(counts)
+    if len(shown) > MOST_BOXES and not are_dates(column.levels):
+        shown = np.argsort(-counts, kind="stable")[:8]
+        name = f"{literal(name, 12)} (top 8 of {np.count_nonzero(counts):,})"
+    if len(shown) > MOST_BOXES:
+        ax.stairs(counts[shown], np.arange(len(shown) + 1) - 0.5, fill=True, color=BLUE, alpha=0.55)
+    else:
+        ax.bar(range(len(shown)), counts[shown], color=BLUE, alpha=0.55)
+    name_levels(ax, [column.levels[level] for level in shown])
+    label(ax, x=name)
+
+
+def plot_boxes(response: Axis, categories: Sequence[Axis]) -> Figure:
+    """A number's box plots by the levels of each category."""
+    figure, axes = grid(len(categories))
+    for ax, category in zip(axes, categories, strict=True):
+        both = ~np.isnan(response.values + category.values)
+        if both.any():
+            boxes(ax, category.take(both), response.values[both])
+        label(ax, x=category.name)
+    figure.supylabel(literal(response.name), fontsize=10, color=INK)
+    return figure
+
+
+def plot_scatter_matrix(columns: Sequence[Axis]) -> Figure:
+    """Each pair of numbers once: the later column up, and the earlier across."""
+    m = len(columns) - 1
+    side = min(1.2 + 2.1 * m, 7.6)
+    figure, axes = new_figure(m, m, None if m == 1 else (side, side), sharex="col", sharey="row")
+    for place, ax in enumerate(axes):
+        across, up = columns[place % m], columns[place // m + 1]
+        if place % m > place // m:
+            ax.set_visible(False)
+            continue
+        both = ~np.isnan(across.values + up.values)
+        points(ax, across.values[both], up.values[both], MOST_IN_MATRIX * (20 if m == 1 else 1))
+        if m > 1:
+            ax.locator_params(nbins=3)
+        room = max(int(75 / m), 12)
+        ax.set_xlabel(literal(across.name, room), color=INK, fontsize=10 if m < 4 else 9)
+        ax.set_ylabel(literal(up.name, room), color=INK, fontsize=10 if m < 4 else 9)
+        ax.label_outer()
+    figure.align_labels()
+    return figure
+
+
+def plot_correlations(columns: Sequence[Axis], ax: Axes | None = None) -> Figure:
+    """Each pair's r, in figures and as a shade: blue for positive and orange for negative."""
+    m = len(columns) - 1
+    side = min(2.2 + 0.55 * m, 7.8)
+    r, ax = correlations(columns)[1:, :-1], new_axes(ax, (side, 0.85 * side))
+    shown = np.ma.masked_where(np.triu(np.ones_like(r), 1).astype(bool) | np.isnan(r), r)
+    ax.pcolormesh(shown, cmap=DIVERGING, vmin=-1, vmax=1, edgecolors="white", linewidth=0.5)
+    for (up, across), value in np.ma.ndenumerate(shown):
+        text = f"{value:z.2f}".replace("-", "−")
+        style = {"ha": "center", "va": "center", "color": "white" if value > 0.8 else "black"}
+        size, text = (9, text) if m <= 12 else (125 / m, text.replace("0.", "."))
+        ax.text(across + 0.5, up + 0.5, text, fontsize=min(size, 9), in_layout=False, **style)
+    names, places = [literal(column.name, 20) for column in columns], np.arange(m) + 0.5
+    ax.set_xticks(places, names[:-1], rotation=40, ha="right", rotation_mode="anchor")
+    ax.set_yticks(places, names[1:])
+    ax.set_ylim(m, 0)
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+    return figure_of(ax)

@@ -1,0 +1,123 @@
+"""Pieces that the diagnostic and exploring plots share: grids, boxes and named points."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from stepreg.analysis.axes import Axis
+from stepreg.analysis.residuals import Array
+from stepreg.plots.style import BLUE, GREY, INK, literal, new_figure, scatter
+
+#: In inches: one of many panels.
+SMALL = (2.5, 2.1)
+#: With more levels than this, each box shrinks to a line, and only some levels are named.
+MOST_BOXES = 12
+#: With more points than this, a sample is drawn, with the extreme points added.
+MOST_POINTS = 30_000
+
+
+def figure_of(ax: Axes) -> Figure:
+    figure = ax.figure.figure
+    assert isinstance(figure, Figure)
+    return figure
+
+
+def grid(count: int, most_columns: int = 3) -> tuple[Figure, list[Axes]]:
+    """So many small panels, in rows that are as full as can be."""
+    rows = math.ceil(count / most_columns)
+    columns = math.ceil(count / rows)
+    scale = 1.3 if columns < 3 else 1
+    size = (scale * SMALL[0] * columns, scale * SMALL[1] * rows)
+    figure, axes = new_figure(rows, columns, size=size)
+    for spare in axes[count:]:
+        spare.remove()
+    return figure, axes[:count]
+
+
+def points(ax: Axes, x: Array, y: Array, most: int = MOST_POINTS) -> None:
+    """A scatterplot that stays quick however many rows there are."""
+    if len(x) > most:
+        ends = most // 200
+        extremes = [np.argpartition(v, ends)[:ends] for v in (x, -x, y, -y)]
+        sample = np.random.default_rng(0).choice(len(x), most - 4 * ends, replace=False)
+        chosen = np.unique(np.concatenate([sample, *extremes]))
+        x, y = x[chosen], y[chosen]
+    scatter(ax, x, y)
+    thin_ticks(ax, x)
+
+
+def thin_ticks(ax: Axes, x: Array) -> None:
+    """Leave room between long numbers, and put whole numbers on whole ticks."""
+    if len(x):
+        ax.locator_params(axis="x", integer=bool(np.all(x == np.round(x))))
+        if np.abs(x).max() >= 1e4 or np.ptp(x) < np.abs(x).max() / 20:
+            ax.locator_params(axis="x", nbins=3)
+        ax.ticklabel_format(axis="x", scilimits=(-4, 6))
+
+
+def reference_line(ax: Axes, y: float = 0, dashed: bool = False) -> None:
+    ax.axhline(y, color=GREY, linewidth=0.9, linestyle="--" if dashed else "-", zorder=1)
+
+
+def boxes(ax: Axes, axis: Axis, values: Array) -> None:
+    """A box plot of the values for each level of a category."""
+    order = np.argsort(axis.values, kind="stable")
+    used, starts = np.unique(axis.values[order], return_index=True)
+    groups, places = np.split(values[order], starts[1:]), np.arange(len(used))
+    if len(used) > MOST_BOXES:
+        low, middle, high = np.transpose([np.quantile(g, [0.25, 0.5, 0.75]) for g in groups])
+        ax.vlines(places, low, high, color=BLUE, alpha=0.45, rasterized=True)
+        ax.plot(places, middle, ".", color=INK, markersize=2.5, rasterized=True)
+    else:
+        draw_boxes(ax, groups, places)
+    name_levels(ax, [axis.levels[int(level)] for level in used])
+
+
+def draw_boxes(ax: Axes, groups: Sequence[Array], places: Array) -> None:
+    faint = {"markersize": 3, "markerfacecolor": BLUE, "markeredgewidth": 0, "alpha": 0.5}
+    ax.boxplot(
+        groups,
+        positions=places,
+        widths=0.55,
+        patch_artist=True,
+        showcaps=False,
+        boxprops={"facecolor": BLUE + "30", "edgecolor": BLUE},
+        whiskerprops={"color": BLUE},
+        medianprops={"color": INK, "linewidth": 1.5},
+        flierprops={**faint, "rasterized": sum(map(len, groups)) > 2000},
+    )
+
+
+def name_levels(ax: Axes, levels: Sequence[str]) -> None:
+    """Label positions 0, 1, 2… with levels, slanted if they would touch."""
+    step = 1 if len(levels) <= MOST_BOXES else math.ceil(len(levels) / 6)
+    names = [literal(level, 14) for level in levels[::step]]
+    inches = ax.get_position().width * figure_of(ax).get_figwidth()
+    is_crowded = len(names) * (max(map(len, names), default=0) + 1) > 13 * inches
+    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+    ax.set_xticks(range(0, len(levels), step), names, **slant)
+
+
+def name_points(ax: Axes, x: Array, y: Array, names: Array) -> None:
+    """Write a name beside each point, wherever it covers no other name or named point."""
+    ax.autoscale_view()
+    size = ax.get_position().size * figure_of(ax).get_size_inches() * 72
+    spots = ax.transLimits.transform(np.column_stack([x, y])) * size
+    taken = [(spot, 3.0) for spot in spots]
+    for point, spot, name in zip(zip(x, y, strict=True), spots, map(str, names), strict=True):
+        half = 2.7 * len(name)
+        for offset in _offsets(half, spot[0] > 0.8 * size[0]):
+            if all((abs(spot + offset - at) > (half + room, 8.5)).any() for at, room in taken):
+                taken.append((spot + offset, half))
+                where = {"textcoords": "offset points", "ha": "center", "va": "center"}
+                ax.annotate(name, point, offset, fontsize=8, color=INK, in_layout=False, **where)
+                break
+
+
+def _offsets(half_width: float, leftwards: bool) -> list[tuple[float, float]]:
+    """Places for a name, in points from its point, the best first."""
+    side = (half_width + 7) * (-1 if leftwards else 1)
+    return [(side, 0), (-side, 0), (0, 10), (0, -10), (side, 9), (side, -9), (-side, 9)]

@@ -1,0 +1,78 @@
+"""Collinearity as a document: each term's VIF, and what the large ones mean."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from stepreg.algebra.decimals import decimal
+from stepreg.analysis.collinearity import Inflation, inflations
+from stepreg.document import Block, Paragraph, Table
+from stepreg.model import Model
+from stepreg.report.phrases import joined, say
+from stepreg.report.result import Result
+
+#: A common cut-off for the VIF. Some books use 10.
+HIGH_VIF = 5
+
+
+class Collinearity(Result):
+    """`high` names the terms whose VIF, for each of their columns, is above 5: the worst first."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(f"Collinearity: {model.formula}")
+        self._model, self._lines = model, inflations(model)
+        worst = sorted(self._lines, key=lambda line: -line.se_inflation)
+        self._high = [line for line in worst if line.se_inflation**2 > HIGH_VIF]
+        self.high = tuple(line.term for line in self._high)
+
+    def _data(self) -> Mapping[str, Any]:
+        return {"high": self.high, "terms": [line._asdict() for line in self._lines]}
+
+    def _blocks(self) -> Iterator[Block]:
+        if len(self._lines) < 2:
+            yield Paragraph("Collinearity needs two terms or more, so there is none here.")
+            return
+        yield Paragraph(
+            "Regress a predictor on all the others. Its tolerance is 1 − R² from that regression, "
+            "and its variance inflation factor (VIF) is 1 / tolerance. The standard error of its "
+            "coefficient is √VIF times what it would be with uncorrelated predictors."
+        )
+        header = ["term", "df", "VIF", "tolerance", "SE inflation"]
+        yield Table(header, [_row(line) for line in self._lines])
+        if any(line.df > 1 for line in self._lines):
+            yield Paragraph(
+                "A term of several columns has a generalised VIF, which grows with its df. Its SE "
+                "inflation, VIF^(1/(2·df)), does not, so the square of that is held to the cut-off."
+            )
+        yield from map(Paragraph, self._verdict())
+
+    def _verdict(self) -> Iterator[str]:
+        if exact := [line.term for line in self._high if not line.df]:
+            yield f"The other terms give {joined(exact)} exactly, so the fit has no use for it."
+        if not (near := [line for line in self._high if line.df]):
+            yield f"No {'other ' * bool(exact)}term is above the usual cut-off of {HIGH_VIF}."
+            return
+        yield (
+            f"Above the usual cut-off of {HIGH_VIF}: {joined([line.term for line in near])}. The "
+            f"standard error for {near[0].term} is inflated {say(near[0].se_inflation, 2)} times. "
+            "Such coefficients are imprecise, and can change size or sign when another term is "
+            "added or removed. Predictions for cases like those in the data suffer little."
+        )
+        if any(self._is_structural(line.term) for line in near):
+            yield (
+                "Powers and interactions are made from other terms, so they are bound to overlap. "
+                "Centring the predictors lowers those VIFs, and leaves the fitted values alone."
+            )
+        else:
+            yield "If you remove a term, remove only one, and then work out the VIFs again."
+
+    def _is_structural(self, term: str) -> bool:
+        design = self._model.design
+        parts = design.columns[design.terms[term][0]].parts
+        return len(parts) > 1 or parts[0].variable.transform == "power"
+
+
+def _row(line: Inflation) -> list[str]:
+    if not line.df:
+        return [line.term, "0", "infinite", "0", "infinite"]
+    values = (line.vif, line.tolerance, line.se_inflation)
+    return [line.term, str(line.df), *(decimal(value, 3) for value in values)]

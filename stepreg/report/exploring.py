@@ -1,0 +1,232 @@
+"""A first look at a table, as a document: summaries, cautions and plots."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from stepreg import data
+from stepreg.algebra.decimals import decimal
+from stepreg.analysis import exploring
+from stepreg.analysis.axes import Axis
+from stepreg.analysis.exploring import CategorySummary, NumberSummary
+from stepreg.document import Block, Heading, Note, Paragraph, Table
+from stepreg.errors import InputError
+from stepreg.model.wording import counted
+from stepreg.plots import lazy_figure
+from stepreg.report.phrases import joined, say, typed
+from stepreg.report.result import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+#: The most columns in one picture: of a scatter matrix, and of any other kind.
+MOST_PAIRED, MOST_PLOTTED = 5, 24
+
+DISGUISES = {
+    "label": "{name} looks like a label for each row, not a measurement.",
+    "date": "{name} holds dates. A model reads them as a category of {levels:,} levels, not as a "
+    "passage of time.",
+    "code": "{name} looks like a code. If its numbers are only names, a model needs factor({typed}).",
+    "constant": "{name} has the same value in every row.",
+}
+
+
+class Exploration(Result):
+    """Summaries of the `numbers` and `categories` of a table, their `correlations`, and plots."""
+
+    def __init__(
+        self, table: data.Table, names: Sequence[str] | None = None, response: str | None = None
+    ) -> None:
+        super().__init__(f"A first look at {table.source}")
+        self._table, self._response = table, response
+        self._columns, self._problems = exploring.readable(table, names or table.names)
+        if not self._columns:
+            raise InputError(" ".join(["There is no column to explore.", *self._problems]))
+        self._disguises = {column.name: exploring.disguise(column) for column in self._columns}
+        self._numbers = [column for column in self._columns if not column.levels]
+        self._categories = [column for column in self._columns if column.levels]
+
+    @property
+    def numbers(self) -> pd.DataFrame:
+        """For each column of numbers: the count, mean, standard deviation and quartiles."""
+        return _frame(list(map(exploring.summarise_number, self._numbers)), NumberSummary._fields)
+
+    @property
+    def categories(self) -> pd.DataFrame:
+        """For each category: the count, the number of levels, and the commonest and its share."""
+        summaries = list(map(exploring.summarise_category, self._categories))
+        return _frame(summaries, CategorySummary._fields)
+
+    @property
+    def correlations(self) -> pd.DataFrame:
+        """The r of each pair of numbers, from the rows that have both."""
+        import pandas as pd
+
+        names = [column.name for column in self._numbers]
+        return pd.DataFrame(exploring.correlations(self._numbers), index=names, columns=names)
+
+    def plot_missing(self, ax: Axes | None = None) -> Figure:
+        """Where values are missing. In a wide table, only the columns with the most gaps."""
+        most = sorted(self._columns, key=lambda column: len(exploring.present(column)))
+        shown = [column for column in self._columns if column in most[:MOST_PLOTTED]]
+        return _plots().plot_missing(shown, ax)
+
+    def plot_distributions(self) -> Figure:
+        """A histogram and a box plot of each number, and a bar chart of each category."""
+        return _plots().plot_distributions(self._measured(self._columns) or self._columns[:1])
+
+    def plot_boxes(self, response: str) -> Figure:
+        """Box plots of one column of numbers, by the levels of each category."""
+        column, categories = Axis.of(self._table.column(response)), self._measured(self._categories)
+        if column.levels or not categories:
+            raise InputError("Box plots need a column of numbers, and a category to split it by.")
+        return _plots().plot_boxes(column, categories)
+
+    def plot_scatter_matrix(self) -> Figure:
+        """A scatterplot of each pair of numbers, for up to five of them."""
+        return _plots().plot_scatter_matrix(_two_or_more(self._paired()))
+
+    def plot_correlations(self, ax: Axes | None = None) -> Figure:
+        """The correlation of each pair of numbers."""
+        return _plots().plot_correlations(_two_or_more(self._measured(self._numbers)), ax)
+
+    def _measured(self, columns: Sequence[Axis]) -> list[Axis]:
+        """The columns that are worth a plot: not labels or constants."""
+        dull = () if self._response and len(columns) < 3 else ("label", "constant")
+        return [each for each in columns if self._disguises[each.name] not in dull][:MOST_PLOTTED]
+
+    def _paired(self) -> list[Axis]:
+        """The first few numbers; or those most correlated with the response, and it last."""
+        numbers = self._measured(self._numbers)
+        if not numbers or numbers[0].name != self._response:
+            return numbers[:MOST_PAIRED]
+        strength = np.abs(exploring.correlations(numbers)[0, 1:])
+        chosen = np.sort(np.argsort(-strength, kind="stable")[: MOST_PAIRED - 1])
+        return [*(numbers[1 + j] for j in chosen), numbers[0]]
+
+    def _data(self) -> Mapping[str, Any]:
+        return {
+            "rows": len(self._table),
+            "numbers": [exploring.summarise_number(c)._asdict() for c in self._numbers],
+            "categories": [exploring.summarise_category(c)._asdict() for c in self._categories],
+            "notes": list(self._cautions()),
+        }
+
+    def _blocks(self) -> Iterator[Block]:
+        yield Paragraph(
+            f"{counted(len(self._table), 'row')} and {counted(len(self._table.names), 'column')}."
+        )
+        yield from map(Note, [*self._table.notes, *self._cautions()])
+        yield from self.sections()
+
+    def _cautions(self) -> Iterator[str]:
+        yield from self._problems
+        for column in self._columns:
+            yield from filter(None, [disguise_note(column), placeholder_note(column)])
+
+    def sections(self) -> Iterator[Block]:
+        """The tables and plots, without the notes."""
+        yield from [Heading("One column at a time", 2), *self._tables()]
+        yield lazy_figure(
+            self.plot_distributions,
+            "A histogram and box plot of each number, and a bar chart of each category.",
+            "Look for long tails, separate clumps, rare levels and impossible values.",
+        )
+        if len(self._columns) > MOST_PLOTTED:
+            yield Paragraph(f"Each picture shows at most {MOST_PLOTTED} columns.")
+        yield from self._missing()
+        if pairs := list(self._pairs()):
+            yield from [Heading("Two columns at a time", 2), *pairs]
+
+    def _tables(self) -> Iterator[Block]:
+        if self._numbers:
+            header = ["number", "missing", "mean", "SD", "least", "Q1", "median", "Q3", "most"]
+            lines = map(exploring.summarise_number, self._numbers)
+            yield Table(header, [[s.column, str(s.missing), *map(decimal, s[3:])] for s in lines])
+        if self._categories:
+            rows = [
+                [s.column, str(s.missing), str(s.levels), s.commonest, f"{say(100 * s.share, 2)}%"]
+                for s in map(exploring.summarise_category, self._categories)
+            ]
+            yield Table(["category", "missing", "levels", "commonest", "its share"], rows)
+
+    def _missing(self) -> Iterator[Block]:
+        gaps = {c.name: gap for c in self._columns if (gap := np.isnan(c.values)).any()}
+        if not gaps:
+            yield Paragraph("No value is missing.")
+            return
+        incomplete = int(np.any(list(gaps.values()), axis=0).sum())
+        yield Paragraph(
+            f"Values of {joined(gaps)} are missing, in {incomplete:,} of the {len(self._table):,} "
+            "rows. A fit leaves out each row that lacks a value it needs. That can bias the fit "
+            "if the gaps have to do with the response, so ask why they are there."
+        )
+        yield lazy_figure(
+            self.plot_missing,
+            f"A map of the missing values, which are in {joined(gaps)}.",
+            "Each mark is a row with a gap. Look for gaps that line up, or come in runs.",
+        )
+
+    def _pairs(self) -> Iterator[Block]:
+        numbers, paired = self._measured(self._numbers), self._paired()
+        if len(paired) > 1:
+            some = f" These are {len(paired)} of the {len(numbers)} numbers."
+            sample = " A panel of a long table shows a sample of its rows, and the extremes."
+            yield lazy_figure(
+                self.plot_scatter_matrix,
+                f"Scatterplots of each pair among {joined([column.name for column in paired])}.",
+                "Look for direction, curves, clusters and stray points."
+                + some * (len(paired) < len(numbers))
+                + sample * (len(self._table) > 1500 and len(paired) > 2),
+            )
+        if len(numbers) > 2:
+            yield lazy_figure(
+                self.plot_correlations,
+                "A shaded table of the correlation between each pair of numbers.",
+                "Correlations. Each measures only the straight-line part of a relationship.",
+            )
+        if numbers and (categories := self._measured(self._categories)):
+            response = self._response if numbers[0].name == self._response else numbers[-1].name
+            yield lazy_figure(
+                partial(self.plot_boxes, response or ""),
+                f"Box plots of {response} by {joined([each.name for each in categories])}.",
+                "Compare the middles and the spreads. A box holds the middle half of its rows.",
+            )
+
+
+def disguise_note(column: Axis) -> str:
+    words = DISGUISES.get(exploring.disguise(column), "")
+    return words.format(name=column.name, typed=typed(column.name), levels=len(column.levels))
+
+
+def placeholder_note(column: Axis) -> str:
+    if (value := exploring.placeholder(column)) is None:
+        return ""
+    return (
+        f"{column.name} has the value {value}, far from all its others. If that stands for a "
+        "missing value, leave the cell empty: a model reads it as a number."
+    )
+
+
+def _two_or_more(numbers: list[Axis]) -> list[Axis]:
+    if len(numbers) < 2:
+        raise InputError("This plot needs two columns of numbers that vary.")
+    return numbers
+
+
+def _plots() -> Any:
+    from stepreg.plots import exploring
+
+    return exploring
+
+
+def _frame(rows: Sequence[tuple[Any, ...]], columns: Sequence[str]) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(rows, columns=list(columns)).set_index(columns[0])
