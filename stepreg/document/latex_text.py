@@ -1,5 +1,6 @@
 """Unicode text spelt so that pdflatex can always set it, and an estimate of how wide it is."""
 
+import math
 import re
 import unicodedata
 
@@ -110,7 +111,9 @@ def _stray(match: re.Match[str]) -> str:
 
 def measure(text: str) -> int:
     """About how many digits wide the text is when set, erring on the wide side."""
-    return round(sum(map(_breadth, PIECE.finditer(unicodedata.normalize("NFC", one_line(text))))))
+    return math.ceil(
+        sum(map(_breadth, PIECE.finditer(unicodedata.normalize("NFC", one_line(text)))))
+    )
 
 
 def _breadth(match: re.Match[str]) -> float:

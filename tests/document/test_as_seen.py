@@ -49,7 +49,7 @@ def test_every_block_compiles(tmp_path):
 
 
 def test_a_long_table_turns_the_page_under_its_heading(tmp_path):
-    table = Table(["Row", "residual"], [[str(i), f"-{i}.25"] for i in range(120)])
+    table = Table(["Row", "residual", "e"], [[str(i), f"-{i}.25", "-18.91"] for i in range(120)])
     assert compiled(Document("", [table]), tmp_path).count("residual") == 3
 
 
