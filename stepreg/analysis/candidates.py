@@ -135,10 +135,10 @@ def _factor(matrix: Floats, k: int, candidates: Candidates) -> tuple[Floats, int
 def _check(model: Model) -> None:
     if not model.design.terms:
         raise InputError('There are no terms to choose from. List them all, as in "y ~ a + b + c".')
-    if not model.numeric.sst > 0:
-        raise InputError(
-            "The response is the same in every row, so no model is better than another."
-        )
+    if not model.numeric.scales[-1]:
+        raise InputError("The response is the same in every row, so no model beats another.")
+    if not 1e-250 < model.numeric.sst < 1e250:
+        raise InputError("The response's squares are beyond the range of floats. Rescale it.")
 
 
 def _margins(model: Model, term: str) -> frozenset[str]:

@@ -57,8 +57,10 @@ def score(candidates: Candidates, outcome: Outcome) -> Scores:
     """Every criterion, for a model that has residual degrees of freedom."""
     (sse, k), n = outcome, candidates.n
     p, df = k + candidates.intercept, candidates.df_residual(outcome)
-    r_squared = fit.r_squared_from_sse(sse, candidates.sst)
-    adjusted = fit.adj_r_squared(r_squared, n - candidates.intercept, df)
+    r_squared = fit.r_squared_from_sse(sse=sse, sst=candidates.sst)
+    adjusted = fit.adj_r_squared_from_df(
+        r_squared, df_total=n - candidates.intercept, df_residual=df
+    )
     mallows = cp(sse, n, p, _full_mse(candidates))
     return Scores(k, df, sse, r_squared, adjusted, mallows, aic(sse, n, p), bic(sse, n, p))
 

@@ -55,7 +55,8 @@ def huber(model: Model, c: float = 1.345, max_iterations: int = 200) -> Robust:
     _check(model, c, max_iterations)
     solution, root = model.numeric, root_weights(model)
     basis, start = solution.basis, root * solution.residuals
-    residuals, weights = start, np.ones(model.n)
+    residuals: Floats = start
+    weights: Floats = np.ones(model.n)
     iterations = [Iteration(solution.coefficients, np.nan, 0)]
     converged, exact = (
         False,

@@ -13,6 +13,8 @@ from stepreg.errors import InputError
 from stepreg.formulas import inference
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
+from stepreg.model.variables import unwrapped
+from stepreg.syntax.formula import name_of
 
 #: The fit has converged when no log-odds moves by more than this share of its size, or of 1.
 SETTLED = 1e-8
@@ -62,6 +64,14 @@ def probability(log_odds: Floats) -> Floats:
     """
     with np.errstate(invalid="ignore"):  # NaN stays NaN
         return np.exp(-np.logaddexp(0, -log_odds))
+
+
+def event(model: Model) -> str:
+    """What a response of 1 means, as in `admitted is 1` or `sex == "male"`."""
+    response = model.design.response
+    if response.transform == "condition":
+        return name_of(unwrapped(response.tree))
+    return f"{response.name} is 1"
 
 
 def logistic(model: Model, max_iterations: int = 100) -> Odds:

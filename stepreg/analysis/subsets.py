@@ -22,7 +22,7 @@ from stepreg.errors import InputError
 from stepreg.model.inputs import Floats
 
 #: The most terms of one column each. Wider terms count for more.
-MAX_TERMS = 32
+MAX_TERMS = 30
 MAX_BEST = 20
 #: The most numbers in one batch of branches.
 BATCH = 200_000
@@ -44,6 +44,8 @@ class Branches(NamedTuple):
     roots: Floats  #: R of what the chosen terms leave of the undecided columns, and of y
 
     def where(self, which: Any) -> Branches:
+        if not isinstance(which, slice) and which.all():
+            return self
         return Branches(self.chosen[which], self.k[which], self.roots[which])
 
 
@@ -72,6 +74,25 @@ def _check_size(candidates: Candidates) -> None:
 def _work(widths: list[int]) -> int:
     """The arithmetic of a search in which no branch is abandoned."""
     return sum(2**level * w * (sum(widths[level:]) + 1) ** 2 for level, w in enumerate(widths))
+
+
+def _without_first(roots: Floats, width: int) -> Floats:
+    """Each R less its first columns, made triangular again.
+
+    One column leaves one stray entry below each diagonal entry, and a rotation of two rows clears
+    it. For many small matrices, that is several times as fast as factoring each afresh.
+    """
+    if width != 1 or len(roots) < 100:
+        return upper(roots[:, :, width:])
+    rows = roots[:, :, 1:].transpose(1, 2, 0).copy()
+    for j in range(len(rows) - 1):
+        top, low = rows[j, j:], rows[j + 1, j:]
+        length = np.sqrt(top[0] ** 2 + low[0] ** 2)
+        is_clear = length == 0
+        cos, sin = (top[0] + is_clear) / (length + is_clear), low[0] / (length + is_clear)
+        top[:], low[:] = cos * top + sin * low, cos * low - sin * top
+        low[0] = 0
+    return rows[:-1].transpose(2, 0, 1)
 
 
 class _Search:
@@ -103,7 +124,7 @@ class _Search:
 
     def _eliminate(self) -> list[str]:
         """Set the first bars by backward elimination, and put the terms that matter most first."""
-        terms, dropped = list(self.candidates.terms), []
+        terms, dropped = list(self.candidates.terms), list[str]()
         while terms:
             subset = Subset(self.candidates, terms)
             drops, by_size = dict(subset.drops()), defaultdict(list)
@@ -112,10 +133,10 @@ class _Search:
                     by_size[k].append(sse)
             for k, sses in by_size.items():
                 self._raise_bar(k, sorted(sses))
-            dropped.append(min(drops, key=drops.__getitem__))
-            terms.remove(dropped[-1])
+            dropped.insert(0, min(drops, key=drops.__getitem__))
+            terms.remove(dropped[0])
         margins, columns = self.candidates.margins, self.candidates.columns
-        return sorted(dropped[::-1], key=lambda t: (len(margins[t]), -len(columns[t])))
+        return sorted(dropped, key=lambda t: (len(margins[t]), -len(columns[t])))
 
     def _grow(self, branches: Branches, level: int, share: float) -> None:
         """Decide the remaining terms. `share` is these branches' part of the whole search."""
@@ -136,7 +157,7 @@ class _Search:
         needs = sum(self.bits[margin] for margin in self.candidates.margins[term])
         entered = self._entered(branches.where(branches.chosen & needs == needs), term, width)
         self._record(entered)
-        passed = branches._replace(roots=upper(branches.roots[:, :, width:]))
+        passed = branches._replace(roots=_without_first(branches.roots, width))
         both: list[Any] = [np.concatenate(pair) for pair in zip(entered, passed, strict=True)]
         return Branches(*both)
 
@@ -148,7 +169,7 @@ class _Search:
             before, roots, k = roots, roots[:, 1:, 1:], k + is_new
             if not is_new.all():
                 roots = roots.copy()
-                roots[~is_new] = upper(before[~is_new][:, :, 1:])
+                roots[~is_new] = _without_first(before[~is_new], 1)
         return Branches(branches.chosen | self.bits[term], k, roots).where(k > branches.k)
 
     def _record(self, branches: Branches) -> None:

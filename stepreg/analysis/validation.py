@@ -23,6 +23,8 @@ from stepreg.model.inputs import Floats, known_level
 
 #: A direction that keeps no more than this of its length in the training rows is not in them.
 UNSEEN = 1e-9
+#: Below this, a number found as 1 − h has lost too many digits to divide by.
+FEW_DIGITS = 1e-6
 
 
 @dataclass(frozen=True)
@@ -89,24 +91,36 @@ def training_errors(model: Model) -> Errors:
     return _of_own_rows(model, model.numeric.residuals)
 
 
-def errors_on(model: Model, table: Table) -> Errors:
-    """The errors on another table, on the scale of the model's response."""
+def errors_on(model: Model, table: Table) -> tuple[Errors, NDArray[np.int64]]:
+    """The errors on another table, on the model's scale; and the rows that are extrapolations."""
     observed, errors = np.full((2, len(table)), np.nan)
-    seen = _has_known_levels(model, table)
-    if seen.any():
+    rows, outside = np.arange(1, len(table) + 1), np.zeros(len(table), bool)
+    if (seen := _has_known_levels(model, table)).any():
         usable = table if seen.all() else table.take(seen)
-        observed[seen] = model.new_response(usable)
-        errors[seen] = observed[seen] - model.new_rows(usable).predictions
-    return Errors(np.arange(1, len(table) + 1), observed, errors, None, model.design.intercept)
+        observed[seen], new = model.new_response(usable), model.new_rows(usable)
+        errors[seen], outside[seen] = observed[seen] - new.predictions, new.outside
+    return Errors(rows, observed, errors, None, model.design.intercept), rows[outside]
 
 
 def leave_one_out(model: Model) -> Errors:
     """Without its own row, the fit misses a point by e / (1 − h)."""
     free = 1 - model.numeric.leverages
-    errors = model.numeric.residuals / np.where(free > 0, free, np.nan)
-    for position in np.flatnonzero((free > 0) & (free < 1e-6)):  # 1 − h has lost its digits
-        errors[position] = fold_errors(model, np.array([position]))[0]
+    errors = model.numeric.residuals / np.maximum(free, FEW_DIGITS)
+    for position in np.flatnonzero(free < FEW_DIGITS):
+        errors[position] = _error_of_lone_row(model, int(position))
     return _of_own_rows(model, errors)
+
+
+def _error_of_lone_row(model: Model, position: int) -> float:
+    """Near h = 1, both e and 1 − h are better found from the rest of the hat matrix's column."""
+    basis, scale = model.numeric.basis, root_weights(model)
+    column = basis @ basis[position]
+    column[position] = 0
+    if np.linalg.norm(column) <= UNSEEN:
+        return np.nan
+    return float(
+        -(column @ (scale * model.numeric.residuals)) / (column @ column) / scale[position]
+    )
 
 
 def cross_validate(model: Model, folds: list[NDArray[np.intp]]) -> Errors:
@@ -124,7 +138,7 @@ def fold_errors(model: Model, fold: NDArray[np.intp]) -> Floats:
     solution, scale = model.numeric, root_weights(model)[fold]
     basis, residuals = solution.basis[fold], scale * solution.residuals[fold]
     lengths, directions = np.linalg.eigh(np.eye(model.p) - basis.T @ basis)
-    if lengths[0] < 1e-6:
+    if lengths[0] < FEW_DIGITS:
         return _errors_from_training_rows(model, fold) / scale
     along = basis @ directions
     return (residuals + along @ (residuals @ along / lengths)) / scale

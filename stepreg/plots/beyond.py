@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from stepreg.analysis.huber import Robust
-from stepreg.analysis.logistic import probability
+from stepreg.analysis.logistic import event, probability
 from stepreg.analysis.lowess import Smooth
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
@@ -48,7 +48,7 @@ def plot_logistic(model: Model, estimates: Floats, last: Floats, ax: Axes | None
             ax.plot(grid, probability(grid), color=INK)
     for outcome in (0, 1):
         scatter(ax, x[design.y == outcome], design.y[design.y == outcome], outcome)
-    label(ax, name, f"chance of {design.response.name}")
+    label(ax, name, f"chance that {event(model)}")
     return finished(ax)
 
 

@@ -5,6 +5,7 @@ from typing import cast
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -81,7 +82,11 @@ def plot_box_cox(
 def finished(ax: Axes) -> Figure:
     """The figure, with its legend above the axes, where it hides nothing."""
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=9)
+        legend = ax.legend(
+            loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=9
+        )
+        for points in legend.findobj(PathCollection):  # however faint they are in the plot
+            points.set(sizes=[30], alpha=1)
     return cast(Figure, ax.figure)
 
 

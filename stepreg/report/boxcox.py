@@ -17,6 +17,7 @@ from stepreg.model import Model
 from stepreg.plots import lazy_figure
 from stepreg.report.result import Columns, Result, frame, records
 from stepreg.syntax.formula import spell
+from stepreg.working.numbers import in_prose
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,7 +77,7 @@ class BoxCox(Result):
             "z is ln(y/g)."
         )
         yield Equation(Math.of("z"), [Link("=", _Z)])
-        yield Equation(Math.of(r"\text{log-likelihood}"), [Link("=", _LIKELIHOOD)])
+        yield Equation(Math("log-likelihood", r"\text{log-likelihood}"), [Link("=", _LIKELIHOOD)])
         header = ["λ", "same as fitting", "SSE", "log-likelihood", "in the interval"]
         yield Table(header, [self._row(power) for power in sorted(ROUND_POWERS)])
         yield lazy_figure(
@@ -85,9 +86,9 @@ class BoxCox(Result):
             "The data allow any power for which the curve is above the dashed line.",
         )
         yield Paragraph(
-            f"The most likely power is {self.power:z.3f}. The {100 * self._level:g}% interval, "
-            f"from {_end(self.lower)} to {_end(self.upper)}, holds the powers whose log-likelihood "
-            f"is at least {self._found.cutoff:.2f}."
+            f"The most likely power is {_power(self.power)}. The {100 * self._level:g}% "
+            f"interval, from {_power(self.lower)} to {_power(self.upper)}, holds the powers whose "
+            f"log-likelihood is at least {in_prose(f'{self._found.cutoff:.2f}')}."
         )
         yield from self._advice()
 
@@ -113,5 +114,7 @@ class BoxCox(Result):
         yield Paragraph("A few outliers can decide the power, so check the new fit's residuals.")
 
 
-def _end(power: float) -> str:
-    return f"beyond {math.copysign(WIDEST, power):g}" if math.isinf(power) else f"{power:z.3f}"
+def _power(power: float) -> str:
+    if math.isinf(power):
+        return f"beyond {in_prose(f'{math.copysign(WIDEST, power):g}')}"
+    return in_prose(f"{power:z.3f}")

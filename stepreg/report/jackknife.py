@@ -34,9 +34,10 @@ class Jackknife(Result):
     @property
     def estimates(self) -> pd.DataFrame:
         """The coefficients without each row."""
-        table = frame({"row": self._model.design.rows})
-        table[list(self._model.names)] = self._model.numeric.coefficients + self._shifts.values
-        return table
+        import pandas as pd
+
+        values = self._model.numeric.coefficients + self._shifts.values
+        return pd.DataFrame(values, self._model.design.rows, self._model.names).rename_axis("row")
 
     def _columns(self) -> Columns:
         return {

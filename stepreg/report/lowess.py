@@ -31,6 +31,8 @@ class Lowess(Result):
         design = model.design
         if len(design.terms) != 1 or model.k != 1 or design.columns[0].parts[0].level is not None:
             raise InputError('LOWESS needs one numeric predictor that varies, as in "y ~ x".')
+        if design.weights is not None:
+            raise InputError("LOWESS sets its own weights, so it cannot take a weighted fit.")
         self._model, self._smooth = model, lowess(design.x[0], design.y, span, iterations)
         self._names = design.columns[0].name, design.response.name
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from stepreg.algebra.decimals import decimal, p_value
 from stepreg.analysis.huber import NORMAL_MEDIAN, huber
-from stepreg.analysis.logistic import logistic, probability
+from stepreg.analysis.logistic import event, logistic, probability
 from stepreg.data import read_table
 from stepreg.document import Block, Heading, Inline, Note, Paragraph, Table
 from stepreg.formulas import Question, inference
@@ -201,7 +201,7 @@ class Logistic(Reweighted):
         yield Heading("Iterations", 2)
         yield Paragraph(
             "The model is linear in the log-odds, ln(p / (1 − p)), where p is the chance that "
-            f"{self._event()}. Start with every coefficient 0. Regress (y − p) / w on the "
+            f"{event(self._model)}. Start with every coefficient 0. Regress (y − p) / w on the "
             "predictors with weights w = p(1 − p), add the result to the coefficients, and repeat. "
             "The deviance, −2 times the log-likelihood, falls each time."
         )
@@ -214,10 +214,6 @@ class Logistic(Reweighted):
             if self.separated
             else "The curve is the fitted p.",
         )
-
-    def _event(self) -> str:
-        response = self._model.design.response
-        return response.name[2:-1] if response.transform == "condition" else f"{response.name} is 1"
 
     def _separation(self) -> Block:
         return Note(

@@ -18,6 +18,7 @@ from stepreg.model import Model
 from stepreg.model.wording import counted, listed
 from stepreg.plots import lazy_figure
 from stepreg.report.result import Columns, Result, calculation, frame, records
+from stepreg.working.numbers import in_prose
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -135,6 +136,9 @@ class Selection(Result):
             n=n,
             p=n - scores.df_residual,
         )
+        yield Paragraph(
+            f"Only differences matter, so this omits a constant that a fit's own {name} includes."
+        )
 
     def _reason(self, step: Step) -> str:
         move, name = step.taken, self._rule.criterion
@@ -146,8 +150,9 @@ class Selection(Result):
             outcome = f"The p-value of {move.term} is {p_value(move.p)}." if move else ""
             return outcome or f"At the level {self._rule.alpha:g}, no test calls for a new model."
         if not move:
-            return f"No move improves on the present {LABELS[name]} of {shown(name, step.scores)}."
-        before, after = shown(name, move.before), shown(name, move.after)
+            present = in_prose(shown(name, step.scores))
+            return f"No move improves on the present {LABELS[name]} of {present}."
+        before, after = (in_prose(shown(name, scores)) for scores in (move.before, move.after))
         return f"That takes {LABELS[name]} from {before} to {after}."
 
     def _table(self, step: Step) -> list[Block]:
@@ -164,7 +169,7 @@ class Selection(Result):
         name = self._rule.criterion
         tests = [decimal(move.f), p_value(move.p)] if name == "p" and move and move.df else ["", ""]
         measures = tests if name == "p" else [shown(name, scores)]
-        return [signed(label), str(move.df) if move else "", shown("sse", scores), *measures]
+        return [in_prose(label), str(move.df) if move else "", shown("sse", scores), *measures]
 
     def _conclusion(self) -> Iterator[Block]:
         yield Heading("The chosen model", 2)
@@ -174,7 +179,7 @@ class Selection(Result):
             yield Table(self._header(), [self._row("start", self._steps[0].scores), *rows])
             yield lazy_figure(
                 self.plot,
-                f"The score of the model at each of {counted(len(moves), 'step')} of the search.",
+                f"The model's score at the start, and through {counted(len(moves), 'move')}.",
                 "The line follows the moves that were taken. Open circles are those passed over.",
             )
         left_out = (
@@ -192,10 +197,6 @@ def shown(name: str, scores: Scores) -> str:
     if name == "sse" or not math.isfinite(value) or abs(value) >= 1e9:
         return decimal(value, 5)
     return f"{value:z.{5 if name.endswith('r_squared') else 2}f}"
-
-
-def signed(label: str) -> str:
-    return "−" + label[1:] if label.startswith("- ") else label
 
 
 def same_rows(model: Model) -> Iterator[Block]:

@@ -137,7 +137,8 @@ class TestSet(Validated):
     _cause = "a value is missing, or a category is not among those that the model was fitted to"
 
     def __init__(self, model: Model, table: data.Table) -> None:
-        super().__init__("Validation on a test set", model, validation.errors_on(model, table))
+        errors, self._outside = validation.errors_on(model, table)
+        super().__init__("Validation on a test set", model, errors)
         self._table = table
 
     def _training(self) -> Errors:
@@ -148,6 +149,11 @@ class TestSet(Validated):
             f"The model predicts the {counted(len(self._table), 'row')} of the test set."
         )
         yield from map(Note, self._table.notes)
+        if len(self._outside):
+            yield Note(
+                "The figures include extrapolation: the fitted data has nothing like "
+                f"{rows_text(self._outside)} of the test set."
+            )
         yield _row_table(self._errors.known)
 
 
@@ -156,11 +162,12 @@ class Holdout(Validated):
 
     def __init__(self, model: Model, share: float = 0.25, seed: int = 0) -> None:
         self._held, self._seed = validation.held_out(model.n, share, seed), seed
+        self._rest = model.on_positions(~self._held)
         errors = validation.cross_validate(model, [np.flatnonzero(self._held)]).at(self._held)
         super().__init__("Validation on held-out rows", model, errors)
 
     def _training(self) -> Errors:
-        return validation.training_errors(self._model.on_positions(~self._held))
+        return validation.training_errors(self._rest)
 
     def _working(self) -> Iterator[Block]:
         held, n = int(self._held.sum()), self._model.n
@@ -224,9 +231,11 @@ class LeaveOneOut(Validated):
 
     def _working(self) -> Iterator[Block]:
         yield Paragraph(
-            "Predict each row from a fit to all the others. No new fit is needed: the error is "
-            "e / (1 − h), where e is the row's residual and h its leverage. PRESS is the sum of "
-            "the squared errors."
+            [
+                "Predict each row from a fit to all the others. With no new fit, the error is ",
+                Math("e / (1 − h)", r"e / (1 - h)"),
+                ", where e is the row's residual and h its leverage.",
+            ]
         )
         weight = "" if self._errors.weights is None else "weight × "
         header = ["row", "e", "h", "e / (1 − h)", f"{weight}square"]
