@@ -37,7 +37,7 @@ def decimal(value: RealLike | float, figures: int = 4) -> str:
     if number.adjusted() not in PLAIN_EXPONENTS and number.adjusted() not in range(figures):
         return f"{number.normalize(Context(prec=figures)):e}".replace("e+", "e")
     if number.adjusted() >= figures:
-        number = rounded(value, number.adjusted() + 1)
+        number = rounded(value, len(str(int(abs(Real.of(value).fraction())))))
     return f"{number:f}"
 
 

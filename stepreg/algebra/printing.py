@@ -109,7 +109,8 @@ class TextPrinter(Printer):
 
     def product(self, left: Expr, right: Expr) -> str:
         first = self.operand(left, POWER if _is(left, "/") else PRODUCT)
-        second = self.operand(right, BIG_SUM if self.binding(right) == BIG_SUM else PRODUCT)
+        is_total = self.binding(right) == BIG_SUM
+        second = self.operand(right, BIG_SUM if is_total else POWER if _is(right, "/") else PRODUCT)
         if not right.names():
             return first + self.times + second
         touching = isinstance(left, Number) and self.binding(right) == SUM
@@ -123,7 +124,7 @@ class TextPrinter(Printer):
         ):
             return f"{self.print(top)}/{self.operand(bottom, POWER)}"
         below = self.operand(bottom, BIG_SUM if self.binding(bottom) == BIG_SUM else POWER)
-        return f"{self.operand(top, BIG_SUM)} / {below}"
+        return f"{self.operand(top, POWER if _is(top, '/') else BIG_SUM)} / {below}"
 
     def power(self, base: Expr, exponent: Expr) -> str:
         if isinstance(exponent, Number) and _whole(exponent):

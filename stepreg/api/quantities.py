@@ -100,11 +100,11 @@ class Quantities(FitBase, Named):
         return None if value is None else value.to_sympy()
 
     @property
-    def fitted_values(self) -> NDArray[np.float64]:
+    def fitted_values(self) -> NDArray[np.floating[Any]]:
         return self.model.numeric.fitted.copy()
 
     @property
-    def residuals(self) -> NDArray[np.float64]:
+    def residuals(self) -> NDArray[np.floating[Any]]:
         return self.model.numeric.residuals.copy()
 
     @property

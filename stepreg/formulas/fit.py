@@ -170,9 +170,14 @@ def r_squared_from_r(r: Value) -> Value:
     return r**2
 
 
-@quantity(r"R^2_\mathrm{adj}", "Adjusted R²")
-def adj_r_squared(r_squared: Value, df_total: Value, df_residual: Value) -> Value:
+@quantity(r"R^2_\mathrm{adj}", "Adjusted R²", route_when=with_intercept)
+def adj_r_squared(r_squared: Value, n: Value, df_residual: Value) -> Value:
     """R² with a charge for each predictor."""
+    return 1 - (1 - r_squared) * (n - 1) / df_residual
+
+
+@route("adj_r_squared")
+def adj_r_squared_from_df(r_squared: Value, df_total: Value, df_residual: Value) -> Value:
     return 1 - (1 - r_squared) * df_total / df_residual
 
 

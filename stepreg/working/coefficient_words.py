@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stepreg.algebra.real import Real
-from stepreg.model.variables import Column, Part, Variable
+from stepreg.model.variables import Column, Part, Variable, is_factor, unwrapped
+from stepreg.syntax.formula import name_of
 from stepreg.working.numbers import percent
 from stepreg.working.subject import Subject
 
@@ -47,14 +48,13 @@ class _Coefficient:
                 return _sentence(within + self._at_baselines(), self._effect(part) + self._held())
             case [first, second]:
                 return _sentence(within + self._at_baselines(), self._interaction(first, second))
-        first, *rest = (part.variable.name for part in effects)
-        return f"This is how much the interaction of {_listed(rest)} changes with {first}."
+        *rest, last = (part.variable.name for part in effects)
+        return f"This is how much the interaction of {_listed(rest)} changes with {last}."
 
     def _effect(self, part: Part) -> str:
         variable, subject = part.variable, self.subject
         if part.level is not None:
-            change = _change(subject, self.b)
-            return f"compared with {_baseline(variable)}, {_level(part)} goes with {change}"
+            return _gap(subject, self.b, part)
         if variable.transform in LOG_OF_BASE:
             step = Real.of(math.log(1.01) / LOG_OF_BASE[variable.transform], is_exact=False)
             return f"a 1% rise in {_inside(variable)} goes with {_change(subject, self.b * step)}"
@@ -77,7 +77,7 @@ class _Coefficient:
 
     def _group_level(self, within: list[str]) -> str:
         others = [v for v in _variables(self.columns) if v not in _variables([self.column])]
-        value = f"the predicted {self.subject.response} is {self.subject.number(self.b)}"
+        value = f"the prediction for {self.subject.response} is {self.subject.number(self.b)}"
         return _sentence(within + _at_zero(others), value)
 
     def _piece_of_curve(self, variable: Variable) -> str:
@@ -126,7 +126,7 @@ class _Coefficient:
 
 
 def _intercept(subject: Subject) -> str:
-    value = f"the predicted {subject.response} is {subject.say('b0')}"
+    value = f"the prediction for {subject.response} is {subject.say('b0')}"
     if subject.setting.k == 0:
         return f"With no predictors, {value} for every case: the mean."
     if subject.model is None:
@@ -136,20 +136,29 @@ def _intercept(subject: Subject) -> str:
     variables = _variables(design.columns)
     numeric = [design.values(variable) for variable in variables if not variable.levels]
     is_outside = any(values.min() > 0 or values.max() < 0 for values in numeric)
-    caution = " That is outside the data, so read it only as what sets the height of the fit."
+    caution = " The data do not reach there, so this number only anchors the fit."
     return _sentence(_at_zero(variables), value) + caution * is_outside
 
 
-def _change(subject: Subject, amount: Real) -> str:
-    """A change in the response, as a percentage if the response is a logarithm."""
-    if not amount:
-        return f"no change in {subject.response}, on average"
-    direction = "a rise" if amount > 0 else "a fall"
+def _measured(subject: Subject, amount: Real) -> tuple[str, str]:
+    """The size of a change, and what changes. If the response is a logarithm, a percentage."""
     response = subject.model.design.response if subject.model else None
     if response and response.transform in LOG_OF_BASE and abs(amount) < 100:
         share = Real.of(abs(math.expm1(float(amount) * LOG_OF_BASE[response.transform])))
-        return f"{direction} of {percent(share, 3)} in the median {_inside(response)}"
-    return f"{direction} of {subject.number(abs(amount))} in {subject.response}, on average"
+        return percent(share, 3), f"the median of {_inside(response)}"
+    return subject.number(abs(amount)), f"the mean of {subject.response}"
+
+
+def _change(subject: Subject, amount: Real) -> str:
+    size, what = _measured(subject, amount)
+    change = f"a {'rise' if amount > 0 else 'fall'} of {size}" if amount else "no change"
+    return f"{change} in {what if size.endswith('%') else subject.response + ', on average'}"
+
+
+def _gap(subject: Subject, amount: Real, part: Part) -> str:
+    size, what = _measured(subject, amount)
+    side = "higher" if amount >= 0 else "lower"
+    return f"{what} is {size} {side} for {_level(part)} than for {_baseline(part.variable)}"
 
 
 def _variables(columns: Sequence[Column]) -> list[Variable]:
@@ -162,20 +171,26 @@ def _at_zero(variables: Sequence[Variable]) -> list[str]:
     needed = [v for v in variables if v.transform != "power" or v.inputs[0] not in plain]
     if len(needed) > 3:
         has_categories = any(variable.levels for variable in needed)
-        return ["every number = 0", "every category at its baseline"][: 1 + has_categories]
+        return ["0 in every numeric predictor", "the baseline of every category"][
+            : 1 + has_categories
+        ]
     return [_baseline(v) if v.levels else f"{v.name} = 0" for v in needed]
 
 
 def _level(part: Part) -> str:
-    return f"{part.variable.name} = {part.level}"
+    variable = part.variable
+    if variable.transform == "condition":
+        return f"cases {'with' if part.level == 'TRUE' else 'without'} {_inside(variable)}"
+    return f"{variable.inputs[0] if is_factor(variable.tree) else variable.name} = {part.level}"
 
 
 def _baseline(variable: Variable) -> str:
-    return f"{variable.name} = {variable.baseline}"
+    return _level(Part(variable, variable.baseline))
 
 
-def _inside(logarithm: Variable) -> str:
-    return logarithm.name.partition("(")[2].removesuffix(")")
+def _inside(variable: Variable) -> str:
+    """The x of log(x), or the x > 0 of I(x > 0)."""
+    return name_of(unwrapped(variable.tree)) if variable.levels else variable.inputs[0]
 
 
 def _listed(words: Sequence[str]) -> str:
@@ -183,5 +198,5 @@ def _listed(words: Sequence[str]) -> str:
 
 
 def _sentence(conditions: Sequence[str], claim: str) -> str:
-    text = f"at {_listed(conditions)}, {claim}" if conditions else claim
+    text = f"for {_listed(conditions)}, {claim}" if conditions else claim
     return f"{text[0].upper()}{text[1:]}."

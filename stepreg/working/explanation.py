@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from stepreg.document import Block, Heading, Math, Note, Paragraph
+from stepreg.document import Block, Heading, Math, Note, Paragraph, Span
 from stepreg.formulas import Question
 from stepreg.formulas.graph import numbered
 from stepreg.formulas.names import notes_on
-from stepreg.formulas.setting import simple
+from stepreg.formulas.setting import simple, two_predictors
 from stepreg.model import Model
 from stepreg.working import outline
 from stepreg.working.identities import Identities
@@ -33,8 +33,9 @@ def explain(
     """With no names, the whole solution, with `figures` at its head."""
     subject = Subject.of(model, question)
     wanted = [within_reach(typed, subject.sheet, model) for typed in typed_names]
-    notes = [*model.notes, *notes_on(list(typed_names)), *_extrapolation(model, question)]
+    notes = [*model.notes, *notes_on(list(typed_names))]
     opening = [*_notation(subject), *map(Note, notes)]
+    notes += subject.extrapolation()
     title = f"Worked solution: {model.formula}"
     if typed_names:
         order = in_order(subject, wanted)
@@ -78,13 +79,10 @@ def _is_left_to_the_table(subject: Subject, name: str) -> bool:
 def _sections(subject: Subject) -> dict[str, str]:
     sections = {outline.ROW: f"Row {subject.question.row}"}
     if simple(subject.setting):
-        return sections | {outline.LINE: "The least-squares line"}
-    return sections | {outline.DATA: outline.LINE}
-
-
-def _extrapolation(model: Model, question: Question) -> list[str]:
-    note = None if question.at is None else model.at(question.at).note
-    return [note] if note else []
+        return sections | {outline.MATRIX: outline.DATA, outline.LINE: "The least-squares line"}
+    if two_predictors(subject.setting):
+        return sections | dict.fromkeys([outline.DATA, outline.LINE], "The same fit by sums")
+    return sections | dict.fromkeys([outline.MATRIX, outline.DATA], outline.LINE)
 
 
 def _notation(subject: Subject) -> list[Block]:
@@ -93,7 +91,7 @@ def _notation(subject: Subject) -> list[Block]:
     graph, weights = subject.sheet.graph, subject.model.design.weights_name
     meanings = dict(zip(graph.predictors(), subject.predictors, strict=True))
     meanings |= {"w": f"the weight, {weights}"} if subject.setting.weighted else {}
-    words = [Math.of("y"), f" is {subject.response}"]
+    words: list[Span] = [Math.of("y"), f" is {subject.response}"]
     for number, (name, column) in enumerate(meanings.items(), start=1):
         words += [
             " and " if number == len(meanings) else ", ",

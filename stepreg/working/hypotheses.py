@@ -26,6 +26,7 @@ class Test:
     side: str  #: where H₀ is rejected: "two-sided", "less" or "greater"
     hypotheses: Inline
     claim: str  #: what H₁ says, to follow "evidence that"
+    measures: str = "Explained against unexplained variation, each per degree of freedom:"
 
 
 def t_test(part: Part) -> list[Block]:
@@ -36,14 +37,16 @@ def t_test(part: Part) -> list[Block]:
     beta, value = rf"\beta_{{{j}}}", Math.of(Number(shown(null, 12))).latex
     what = "slope" if subject.setting.k == 1 else f"coefficient of {subject.term(j)}"
     what = f"the population {what if j else 'intercept'}"
-    hypotheses = [
+    hypotheses: Inline = [
         *(Math.of(f"H_0: {beta} = {value}"), " against ", Math.of(f"H_1: {beta} {sign} {value}")),
         *(", where ", Math.of(beta), f" is {what}."),
     ]
     claim = f"{what} {words} {subject.number(null)}"
     if j and subject.setting.k > 1:
         claim += ", with the other predictors in the model"
-    return _five_steps(part, Test(f"t_b{j}", "t_critical", f"p_b{j}", side, hypotheses, claim))
+    measures = f"How many standard errors the estimate lies from {subject.number(null)}:"
+    names = (f"t_b{j}", "t_critical", f"p_b{j}")
+    return _five_steps(part, Test(*names, side, hypotheses, claim, measures))
 
 
 def f_test(part: Part) -> list[Block]:
@@ -52,14 +55,14 @@ def f_test(part: Part) -> list[Block]:
     null = " = ".join(betas if k <= 3 else [betas[0], r"\dots", betas[-1]])
     other: Span = Math.of(r"H_1: \beta_1 \ne 0") if k == 1 else Math.of("H_1")
     rest = "." if k == 1 else ": at least one of them is not 0."
-    hypotheses = [Math.of(f"H_0: {null} = 0"), " against ", other, rest]
+    hypotheses: Inline = [Math.of(f"H_0: {null} = 0"), " against ", other, rest]
     which = subject.predictors[0] if k == 1 else "at least one predictor"
     claim = f"{which} helps to predict {subject.response}"
     return _five_steps(part, Test("f", "f_critical", "f_p", "greater", hypotheses, claim))
 
 
 def partial_f_test(part: Part) -> list[Block]:
-    hypotheses = [
+    hypotheses: Inline = [
         *(Math.of("H_0"), ": every coefficient that only the full model has is 0, against "),
         *(Math.of("H_1"), ": at least one of them is not."),
     ]
@@ -79,7 +82,7 @@ def _five_steps(part: Part, test: Test) -> list[Block]:
     if part.is_worked(test.critical):
         steps.append(("Rule", _rule(part, test), part.lines([test.critical])))
     if part.has(test.statistic):
-        steps.append(("Statistic", "", part.lines([test.statistic])))
+        steps.append(("Statistic", test.measures, part.lines([test.statistic])))
     if part.has(test.p):
         chance = "The chance of a result at least this extreme, if H₀ is true:"
         steps.append(("p-value", chance, part.lines([test.p])))
@@ -95,13 +98,15 @@ def _rule(part: Part, test: Test) -> Inline:
     statistic = subject.sheet.graph[numbered(test.statistic, part.j)].symbol
     left = Math.of(abs(statistic) if test.side == "two-sided" else statistic)
     beyond = "below" if test.side == "less" else "above"
-    level = percent(subject.question.alpha)
+    level, half = percent(subject.question.alpha), percent(subject.question.alpha / 2)
+    end = "lower" if test.side == "less" else "upper"
+    tail = f"{half} in each tail" if test.side == "two-sided" else f"{level} in the {end} tail"
     return [
         f"At the {level} level, reject H₀ if ",
         left,
         f" is {beyond} ",
         subject.symbol(test.critical),
-        ".",
+        f", the value that leaves {tail} of the distribution.",
     ]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from stepreg.algebra.functions import Value, total
 from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Expr, Number
-from stepreg.document import Document, Equation, Link, Math, Paragraph
+from stepreg.document import Block, Document, Equation, Link, Math, Paragraph
 from stepreg.formulas import Question
 from stepreg.model import Model
 from stepreg.proofs import names as proofs
@@ -99,7 +99,11 @@ def _slope(subject: Subject) -> Identity:
     lead = Paragraph("The normal equations, n·b₀ + Σx·b₁ = Σy and Σx·b₀ + Σx²·b₁ = Σxy, are")
     solved = model.exact.coefficients[1] if model.exact else Real.of(model.value("b1"), False)
     left, right = Side(Math.of(b1), solved), _side(subject, sheet.plan["b1"].tree)
-    blocks = [lead, *equations, Paragraph("Solve them, and compare with the formula:")]
+    n, sum_x, sum_y = sheet["n"], sheet["sum_x"], sheet["sum_y"]
+    top, bottom = n * sheet["sum_xy"] - sum_x * sum_y, n * sheet["sum_xx"] - sum_x**2
+    reduced = Equation(Math.of(_number(bottom) * b1), [Link("=", Math.of(_number(top)))])
+    how = Paragraph("Take Σx times the first from n times the second, and b₀ drops out:")
+    blocks: list[Block] = [lead, *equations, how, reduced]
     return Identity(SLOPE, left, right, proofs.SLOPE, blocks, _scale(subject, solved))
 
 

@@ -6,6 +6,7 @@ from stepreg.algebra.decimals import in_full
 from stepreg.algebra.real import Real
 from stepreg.document import Block, Math, Matrix, Paragraph, Table
 from stepreg.model import Model
+from stepreg.model.variables import Variable
 from stepreg.working.numbers import exact_text, helpful_exact_form, shown
 from stepreg.working.part import Part
 from stepreg.working.row_tables import shown_positions
@@ -17,26 +18,25 @@ Positions = Sequence[int | None]
 
 
 def coding(part: Part) -> list[Block]:
-    """A table of the 0/1 columns that stand for each category."""
+    """For each category, the 0/1 columns that stand for it."""
     assert part.subject.model is not None
-    pieces = [piece for column in part.subject.model.design.columns for piece in column.parts]
-    blocks: list[Block] = []
-    for name, variable in {p.variable.name: p.variable for p in pieces if p.level}.items():
-        coded = [
-            lv
-            for lv in variable.levels
-            if any(p.variable == variable and p.level == lv for p in pieces)
-        ]
-        words = f"{name} has {len(variable.levels)} levels. A dummy column is 1 for its level, and 0 for the rest."
-        if variable.baseline not in coded:
-            words += f" The baseline, {variable.baseline}, needs none: it is where all are 0."
-        blocks.append(Paragraph(words))
-        if len(variable.levels) <= MOST_LEVELS:
-            rows = [
-                [level, *(str(int(level == own)) for own in coded)] for level in variable.levels
-            ]
-            blocks.append(Table([name, *(name + level for level in coded)], rows))
-    return blocks
+    coded: dict[Variable, list[str]] = {}
+    for column in part.subject.model.design.columns:
+        for piece in column.parts:
+            if piece.level and piece.level not in coded.setdefault(piece.variable, []):
+                coded[piece.variable].append(piece.level)
+    return [block for variable, levels in coded.items() for block in _dummies(variable, levels)]
+
+
+def _dummies(variable: Variable, coded: list[str]) -> list[Block]:
+    name, levels = variable.name, variable.levels
+    words = f"{name} has {len(levels)} levels. A dummy is 1 for its own level, and 0 for the rest."
+    if variable.baseline not in coded:
+        words += f" The baseline, {variable.baseline}, needs none: it is where all are 0."
+    if len(levels) > MOST_LEVELS:
+        return [Paragraph(words)]
+    rows = [[level, *(str(int(level == own)) for own in coded)] for level in levels]
+    return [Paragraph(words), Table([name, *(name + level for level in coded)], rows)]
 
 
 def normal_equations(part: Part) -> list[Block]:

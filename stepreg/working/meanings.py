@@ -73,11 +73,8 @@ def adj_r_squared(subject: Subject, j: int) -> str:
 def s(subject: Subject, j: int) -> str:
     if not subject.value("s"):
         return "Every point lies exactly on the fit."
-    of_weight = " of weight 1" if subject.setting.weighted else ""
-    return (
-        f"An observation{of_weight} typically differs from its fitted value of "
-        f"{subject.response} by about {subject.say('s')}."
-    )
+    when = "At weight 1" if subject.setting.weighted else "Typically"
+    return f"{when}, {subject.response} differs from its fitted value by about {subject.say('s')}."
 
 
 @_explains
@@ -86,12 +83,14 @@ def se_bj(subject: Subject, j: int) -> str:
     if not subject.value(name):
         return ""
     estimate = subject.symbol(f"b{j}").text
-    return f"From one sample to another, {estimate} would typically be off by {subject.say(name)}."
+    return f"From sample to sample, {estimate} would typically vary by about {subject.say(name)}."
 
 
 @_explains
 def prediction(subject: Subject, j: int) -> str:
-    return f"{_where(subject)}, the predicted {subject.response} is {subject.say('prediction')}."
+    return (
+        f"{_where(subject)}, the prediction for {subject.response} is {subject.say('prediction')}."
+    )
 
 
 @_explains
@@ -105,7 +104,7 @@ def residual(subject: Subject, j: int) -> str:
     if not value:
         return "The point lies exactly on the fit."
     side, error = ("above", "underestimates") if value > 0 else ("below", "overestimates")
-    return f"The point lies {side} the fit, which {error} its {subject.response}."
+    return f"The point lies {side} the fit, which {error} {subject.response} here."
 
 
 @_explains
@@ -166,8 +165,8 @@ def bj_upper(subject: Subject, j: int) -> str:
 def mean_upper(subject: Subject, j: int) -> str:
     ends = _ends(subject, "mean")
     return ends and (
-        f"We are {percent(subject.question.level)} confident that the mean {subject.response} of "
-        f"all such cases lies {ends}."
+        f"We are {percent(subject.question.level)} confident that the mean of {subject.response} "
+        f"over all such cases lies {ends}."
     )
 
 
@@ -175,9 +174,9 @@ def mean_upper(subject: Subject, j: int) -> str:
 def prediction_upper(subject: Subject, j: int) -> str:
     ends = _ends(subject, "prediction")
     return ends and (
-        f"We are {percent(subject.question.level)} confident that the {subject.response} of one "
-        f"new case will lie {ends}. This is wider than the interval for the mean, because one "
-        "case also scatters about that mean."
+        f"We are {percent(subject.question.level)} confident that, for one new case, "
+        f"{subject.response} will lie {ends}. This is wider than the interval for the mean, "
+        "because one case also scatters about that mean."
     )
 
 

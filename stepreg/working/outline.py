@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from stepreg.document import Block
-from stepreg.formulas import Graph
+from stepreg.document import Block, Note
+from stepreg.formulas import Graph, Setting
+from stepreg.formulas.setting import simple, two_predictors
 from stepreg.working import hypotheses, matrices, result_tables, row_tables
 from stepreg.working.part import Part
 
@@ -31,14 +32,20 @@ def _anova(part: Part) -> list[Block]:
     return [*part.lines(part.others(["anova"])), *table]
 
 
+def _prediction(part: Part) -> list[Block]:
+    return [*part.lines(), *map(Note, part.subject.extrapolation())]
+
+
 DATA, LINE, FIT = "The data", "The least-squares fit", "How well it fits"
+MATRIX = "The fit by matrices"
 INFERENCE, PREDICTION, ROW = "Inference", "Prediction", "One observation"
+TOTALS = "sum_x sum_xj sum_y sum_xx sum_yy sum_xy"
 TOTALLED = row_tables.with_totals_table
 
 TOPICS = (
-    Topic(DATA, "Dummy variables", "coding", matrices.coding),
-    Topic(LINE, "The normal equations", "matrices", matrices.normal_equations),
-    Topic(DATA, "Totals and means", "sum_x sum_xj sum_y sum_xx sum_yy sum_xy mean_x mean_xj mean_y", TOTALLED),
+    Topic(MATRIX, "Dummy variables", "coding", matrices.coding),
+    Topic(MATRIX, "The normal equations", "matrices", matrices.normal_equations),
+    Topic(DATA, "Totals and means", f"{TOTALS} mean_x mean_xj mean_y", TOTALLED),
     Topic(DATA, "Sums of squares and products", "sxx sjj syy sxy s12 sjy", TOTALLED),
     Topic(DATA, "Variances and standard deviations", "var_x sd_x var_y sd_y"),
     Topic(DATA, "Covariance and correlation", "cov r r12"),
@@ -47,26 +54,50 @@ TOPICS = (
     Topic(LINE, "Intercept", "b0"),
     Topic(LINE, "The line of x on y", "b1_xy b0_xy"),
     Topic(LINE, "Fitted values and residuals", "y_hat e", row_tables.fitted_values),
+    Topic(FIT, "Mean of the response", "sum_y_later mean_y_later"),
     Topic(FIT, "Sums of squares", "sst ssr sse", TOTALLED),
     Topic(FIT, "Coefficient of determination", "r_squared"),
     Topic(FIT, "Residual standard error", "df_residual mse s"),
-    Topic(FIT, "Adjusted R²", "df_total mst adj_r_squared"),
+    Topic(FIT, "Adjusted R²", "adj_r_squared"),
     Topic(INFERENCE, "Standard error", "c_bj se_bj", is_per_coefficient=True),
     Topic(INFERENCE, "t test", "t_bj t_critical p_bj", hypotheses.t_test, is_per_coefficient=True),
-    Topic(INFERENCE, "Confidence interval", "t_star bj_margin bj_lower bj_upper", is_per_coefficient=True),
+    Topic(
+        INFERENCE,
+        "Confidence interval",
+        "t_star bj_margin bj_lower bj_upper",
+        is_per_coefficient=True,
+    ),
     Topic(INFERENCE, "All the coefficients", "coefficient_table", _coefficient_table),
-    Topic(INFERENCE, "Analysis of variance", "df_model msr anova", _anova),
+    Topic(INFERENCE, "Analysis of variance", "df_model df_total msr mst anova", _anova),
     Topic(INFERENCE, "F test", "f f_critical f_p", hypotheses.f_test),
-    Topic(INFERENCE, "Partial F test", "partial_f partial_f_critical partial_f_p", hypotheses.partial_f_test),
-    Topic(PREDICTION, "Predicted value", "prediction back_prediction back_mean"),
-    Topic(PREDICTION, "Interval for the mean response", "new_leverage se_mean mean_margin mean_lower mean_upper"),
-    Topic(PREDICTION, "Interval for one new case", "se_prediction prediction_margin prediction_lower prediction_upper"),
+    Topic(
+        INFERENCE,
+        "Partial F test",
+        "partial_f partial_f_critical partial_f_p",
+        hypotheses.partial_f_test,
+    ),
+    Topic(PREDICTION, "Predicted value", "prediction back_prediction back_mean", _prediction),
+    Topic(
+        PREDICTION,
+        "Interval for the mean response",
+        "new_leverage se_mean mean_margin mean_lower mean_upper",
+    ),
+    Topic(
+        PREDICTION,
+        "Interval for one new case",
+        "se_prediction prediction_margin prediction_lower prediction_upper",
+    ),
     Topic(ROW, "Its residual", "observed fitted residual"),
     Topic(ROW, "Its leverage", "leverage leverage_cutoff"),
     Topic(ROW, "Its scaled residuals", "semistudentized standardized studentized"),
     Topic(ROW, "Its influence", "cooks_d dffits covratio"),
-    Topic(FIT, "Collinearity", "r_squared_xj tolerance_bj vif_bj se_inflation_bj", is_per_coefficient=True),
-)  # fmt: skip
+    Topic(
+        FIT,
+        "Collinearity",
+        "r_squared_xj tolerance_bj vif_bj se_inflation_bj",
+        is_per_coefficient=True,
+    ),
+)
 
 _PLACES = {
     member: (number, position)
@@ -83,7 +114,14 @@ def _member(name: str, graph: Graph) -> str:
     template = graph[name].template
     if template in ("b0", "b1", "bj"):
         return name if graph.setting.k == 1 else "bj"
+    if template in ("sum_y", "mean_y") and not _fits_by_means(graph.setting):
+        return f"{template}_later"
     return {"t_b1": "t_bj", "p_b1": "p_bj"}.get(template, template)
+
+
+def _fits_by_means(setting: Setting) -> bool:
+    """Otherwise the mean of y is first needed for SST."""
+    return setting.k == 0 or simple(setting) or two_predictors(setting)
 
 
 def coefficient_of(name: str, graph: Graph) -> int | None:
@@ -98,9 +136,14 @@ def topic_of(name: str, graph: Graph) -> Topic:
 
 
 def rank(name: str, graph: Graph) -> tuple[int, ...]:
-    """A key that sorts quantities into the teacher's order: all about b₁, then all about b₂."""
+    """A key that sorts quantities as a teacher takes them: all about b₁, then b₂; b₀ last."""
     number, position = _PLACES.get(_member(name, graph), (len(TOPICS), 0))
     topic, j = topic_of(name, graph), coefficient_of(name, graph)
     if topic.is_per_coefficient and topic.section == INFERENCE:
-        return _FIRST_PER_COEFFICIENT, 1 if j is None else j, number, position
+        return (
+            _FIRST_PER_COEFFICIENT,
+            1 if j is None else j or graph.setting.k + 1,
+            number,
+            position,
+        )
     return number, position, j or 0

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from stepreg.document import Math, Table
+from stepreg.algebra.decimals import decimal
+from stepreg.document import Inline, Math, Table
 from stepreg.formulas import Question
 from stepreg.formulas.graph import numbered
-from stepreg.working.numbers import percent
+from stepreg.working.numbers import in_prose, percent
 
 #: The columns of the coefficient table, and the quantity in each.
 COEFFICIENT_COLUMNS = {
@@ -29,7 +30,7 @@ Cell = Callable[[str], str]
 def coefficient_table(terms: dict[int, str], cell: Cell, question: Question) -> Table:
     """`cell` gives the printed value of a quantity, by name."""
     level = percent(question.level)
-    header = [
+    header: list[Inline] = [
         "term",
         "estimate",
         "SE",
@@ -42,12 +43,28 @@ def coefficient_table(terms: dict[int, str], cell: Cell, question: Question) -> 
         [term, *(cell(numbered(name, j)) for name in COEFFICIENT_COLUMNS.values())]
         for j, term in terms.items()
     ]
-    return Table(header, rows)
+    return Table(header, rows, caption=_what_is_tested(question))
+
+
+def _what_is_tested(question: Question) -> str:
+    if question.null == 0 and question.alternative == "two-sided":
+        return ""
+    return (
+        f"Each slope is tested against {in_prose(decimal(question.null, 12))} "
+        f"({question.alternative}), and the intercept against 0 (two-sided)."
+    )
 
 
 def anova_table(cell: Cell) -> Table:
     *rows, total = [
         [source, *(name and cell(name) for name in names)] for source, names in ANOVA_ROWS.items()
     ]
-    header = ["source", "df", "sum of squares", "mean square", Math.of("F"), Math.of("p")]
+    header: list[Inline] = [
+        "source",
+        "df",
+        "sum of squares",
+        "mean square",
+        Math.of("F"),
+        Math.of("p"),
+    ]
     return Table(header, rows, [total])

@@ -122,5 +122,5 @@ def _total(column: ExactColumn, cells: list[str], digits: int) -> str:
 
 def _caption(n: int, is_abridged: bool, is_rounded: bool) -> str:
     sentences = [f"The totals cover all {n:,} rows."] * is_abridged
-    sentences += ["Entries are rounded for printing, after they are added up."] * is_rounded
+    sentences += ["Entries are rounded; totals come from the unrounded values."] * is_rounded
     return " ".join(sentences)

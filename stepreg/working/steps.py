@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
+from operator import add
 from typing import Any
 
 from stepreg.algebra.decimals import decimal, in_full
@@ -28,6 +30,9 @@ MOST_FIGURES = 40
 #: A formula with more inputs than this is too long for a line. Its value alone is printed.
 MOST_INPUTS = 13
 
+#: A total of this many rows, or fewer, is written out.
+MOST_TERMS = 10
+
 #: What the solver supplies to larger models, in matrix form.
 SOLVED = {
     "leverage": Math("xᵢ'(X'X)⁻¹xᵢ", r"x_i^\top (X^\top X)^{-1} x_i"),
@@ -49,12 +54,13 @@ class Step:
     substitution: Expr | None
     value: Real | None
     shown: str
+    terms: Expr | None = None  #: a short column total, written out as 1 + 2 + 3
 
     def equation(self) -> Equation:
         """Symbol = formula = substitution = exact value ≈ decimal, saying nothing twice."""
         links = [Link("=", self.formula)] if self.formula else []
-        if self.substitution:
-            links.append(Link("=", Math.of(self.substitution)))
+        if numbers := self.substitution or self.terms:
+            links.append(Link("=", Math.of(numbers)))
         if self.value is not None:
             links += value_links(self.value, self.shown)
         different = {link.right.text: link for link in reversed(links)}
@@ -64,15 +70,11 @@ class Step:
         )
 
     def as_json(self) -> dict[str, Any]:
-        arithmetic = (
-            self.substitution
-            if self.substitution and not _has(self.substitution, LOOKUPS)
-            else None
-        )
+        numbers = self.substitution
         return {
             "name": self.name,
             "formula": self.formula.text if self.formula else self.symbol.text,
-            "substitution": to_plain(arithmetic) if arithmetic else None,
+            "substitution": to_plain(numbers) if numbers and not _has(numbers, LOOKUPS) else None,
             "exact": exact_text(self.value),
             "value": None if self.value is None else float(self.value),
             "shown": self.shown,
@@ -97,7 +99,8 @@ def work(subject: Subject, name: str) -> Step:
         solved = SOLVED_WITH_WEIGHTS if subject.setting.weighted else SOLVED
         return Step(name, symbol, solved.get(name) if subject.model else None, None, value, text)
     substitution = _substitution(subject, route.tree, value, text)
-    return Step(name, symbol, Math.of(route.tree), substitution, value, text)
+    terms = _terms(subject, route.tree)
+    return Step(name, symbol, Math.of(route.tree), substitution, value, text, terms)
 
 
 def worked_expression(subject: Subject, tree: Expr, left: Math) -> Equation:
@@ -120,6 +123,14 @@ def _substitution(subject: Subject, tree: Expr, value: Real | None, text: str) -
         if text.startswith("<") or _gives(attempt, text, digits):
             return attempt
     return _filled(tree, {name: exact_tree(each) for name, each in inputs.items()})
+
+
+def _terms(subject: Subject, tree: Expr) -> Expr | None:
+    match tree:
+        case Apply("total", (Symbol(name),)) if len(column := subject.sheet[name]) <= MOST_TERMS:
+            cells = [in_full(column[i], HELPFUL_DIGITS) or "" for i in range(len(column))]
+            return reduce(add, map(Number, cells)) if all(cells) else None
+    return None
 
 
 def _typed(value: Real, figures: int) -> Expr:

@@ -45,6 +45,12 @@ class Subject:
         """The name of the column that coefficient j multiplies."""
         return self.predictors[j - 1] if j else "(Intercept)"
 
+    def extrapolation(self) -> list[str]:
+        """The warning, if the new values lie outside the data."""
+        at = self.question.at
+        note = self.model.at(at).note if self.model and at is not None else None
+        return [note] if note else []
+
     def decimal(self, name: str) -> str:
         """A quantity as the decimal that is printed for it."""
         value = self.value(name)
