@@ -6,6 +6,7 @@ orthonormal basis of the model's columns.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral, Real
@@ -36,6 +37,7 @@ class Errors:
     errors: Floats
     weights: Floats | None = None
     centred: bool = True  #: R² measures variation about the mean, and not about 0
+    outside: Sequence[int] = ()  #: the rows of a test set that are extrapolations
 
     def at(self, which: Any) -> Errors:
         weights = None if self.weights is None else self.weights[which]
@@ -59,6 +61,11 @@ class Errors:
     @property
     def sse(self) -> float:
         return self._total(self.known.errors**2)
+
+    @property
+    def press(self) -> float:
+        """The SSE of every row, so NaN if any has no prediction."""
+        return self.sse if self.known is self else np.nan
 
     @property
     def sst(self) -> float:
@@ -91,15 +98,15 @@ def training_errors(model: Model) -> Errors:
     return _of_own_rows(model, model.numeric.residuals)
 
 
-def errors_on(model: Model, table: Table) -> tuple[Errors, NDArray[np.int64]]:
-    """The errors on another table, on the model's scale; and the rows that are extrapolations."""
+def errors_on(model: Model, table: Table) -> Errors:
+    """The errors on another table, on the scale of the model's response."""
     observed, errors = np.full((2, len(table)), np.nan)
     rows, outside = np.arange(1, len(table) + 1), np.zeros(len(table), bool)
     if (seen := _has_known_levels(model, table)).any():
         usable = table if seen.all() else table.take(seen)
         observed[seen], new = model.new_response(usable), model.new_rows(usable)
         errors[seen], outside[seen] = observed[seen] - new.predictions, new.outside
-    return Errors(rows, observed, errors, None, model.design.intercept), rows[outside]
+    return Errors(rows, observed, errors, None, model.design.intercept, rows[outside].tolist())
 
 
 def leave_one_out(model: Model) -> Errors:

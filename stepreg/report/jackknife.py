@@ -57,11 +57,11 @@ class Jackknife(Result):
         yield Table(["without row", *model.names], shortened(model.n, self._row))
         yield Paragraph(
             [
-                "Call a coefficient b, its value without row i ",
+                "For a coefficient b, let ",
                 Math("b₍ᵢ₎", "b_{(i)}"),
-                ", and the mean of those values ",
+                " be its value without row i, and ",
                 Math.of(r"\bar{b}"),
-                ". Then:",
+                " the mean of those values. Then:",
             ]
         )
         yield Equation(Math.of(r"\mathrm{bias}"), [Link("=", _BIAS)])

@@ -81,8 +81,8 @@ class Lowess(Result):
         yield from notes_on_rows(self._model)
         yield Paragraph(
             f"At each value of {x}, fit a line to the nearest {self._smooth.neighbours:,} of the "
-            f"{n:,} points, and take its height there. A point has weight (1 − u³)³, where u is its "
-            "distance as a share of the furthest one's. Later iterations multiply that by a "
+            f"{n:,} points, and take its height there. A point has weight (1 − u³)³, where u is "
+            "its distance as a share of the furthest one's. Later iterations multiply that by a "
             "robustness weight, (1 − v²)², where v is its residual over six times the median |e|."
         )
         yield _table(["iteration", "rows with weight 0", "median |e|"], self._passes())

@@ -137,7 +137,7 @@ class TestSet(Validated):
     _cause = "a value is missing, or a category is not among those that the model was fitted to"
 
     def __init__(self, model: Model, table: data.Table) -> None:
-        errors, self._outside = validation.errors_on(model, table)
+        errors = validation.errors_on(model, table)
         super().__init__("Validation on a test set", model, errors)
         self._table = table
 
@@ -149,10 +149,10 @@ class TestSet(Validated):
             f"The model predicts the {counted(len(self._table), 'row')} of the test set."
         )
         yield from map(Note, self._table.notes)
-        if len(self._outside):
+        if self._errors.outside:
             yield Note(
                 "The figures include extrapolation: the fitted data has nothing like "
-                f"{rows_text(self._outside)} of the test set."
+                f"{rows_text(self._errors.outside)} of the test set."
             )
         yield _row_table(self._errors.known)
 
@@ -223,7 +223,7 @@ class LeaveOneOut(Validated):
     def __init__(self, model: Model) -> None:
         super().__init__("Leave-one-out validation", model, validation.leave_one_out(model))
         #: The sum of the squared errors. It is undefined, NaN, if a row has leverage 1.
-        self.press = math.nan if self.skipped else self._errors.sse
+        self.press = self._errors.press
         self._sum = r"\mathrm{SSE}" if self.skipped else r"\mathrm{PRESS}"
 
     def _data(self) -> Mapping[str, Any]:
