@@ -81,11 +81,8 @@ class Tables(FitBase):
         if kind not in ("sequential", "partial"):
             raise InputError(f"kind must be 'sequential' or 'partial', not {kind!r}.")
         lines = (anova.sequential if kind == "sequential" else anova.partial)(self.model)
-        tests, whole = [anova.f_test(self.model, line) for line in lines], self.model.sheet()
-        rows = [
-            (*line, test["msr"], test["f"], test["f_p"])
-            for line, test in zip(lines, tests, strict=True)
-        ]
+        rows = [(each.term, each.df, each.ss, *anova.f_test(self.model, each)) for each in lines]
+        whole = self.model.sheet()
         rows += [("Residuals", self.model.df_residual, whole["sse"], whole["mse"], np.nan, np.nan)]
         return pd.DataFrame(rows, columns=["term", "df", "ss", "ms", "f", "p"]).set_index("term")
 

@@ -1,10 +1,10 @@
 """Analysis of variance: the sum of squares that belongs to each term."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from stepreg.formulas import Sheet
 from stepreg.model.inputs import Floats
 from stepreg.model.model import Model
 
@@ -12,7 +12,11 @@ from stepreg.model.model import Model
 class Line(NamedTuple):
     term: str
     df: int
-    ss: float
+    length: float  #: of the term's effects. It stays within the range of floats where SS may not
+
+    @property
+    def ss(self) -> float:
+        return self.length * self.length
 
 
 def sequential(model: Model) -> list[Line]:
@@ -23,7 +27,17 @@ def sequential(model: Model) -> list[Line]:
 
 def partial(model: Model) -> list[Line]:
     """Type II: what each term adds to all the others, apart from interactions that contain it."""
+    if model.dependencies:
+        return [_refitted_line(model, term) for term in model.full_design.terms]
     return [_line(term, _last_effects(model, term)) for term in model.design.terms]
+
+
+def _refitted_line(model: Model, term: str) -> Line:
+    """With dependent columns, a term may add nothing once the one that was left out is back."""
+    terms = model.full_design.terms
+    order = sorted(terms, key=lambda other: (model.contains(other, term), other == term))
+    lines = sequential(Model(model.full_design.with_columns([j for t in order for j in terms[t]])))
+    return next((line for line in lines if line.term == term), Line(term, 0, np.nan))
 
 
 def _last_effects(model: Model, term: str) -> Floats:
@@ -40,9 +54,12 @@ def _last_effects(model: Model, term: str) -> Floats:
 
 
 def _line(term: str, effects: Floats) -> Line:
-    return Line(term, len(effects), sum(effect * effect for effect in effects.tolist()))
+    return Line(term, len(effects), math.hypot(*effects))
 
 
-def f_test(model: Model, line: Line) -> Sheet:
-    """A sheet on which `msr`, `f` and `f_p` are those of one line of the table."""
-    return model.sheet().replacing({"ssr": line.ss, "df_model": line.df})
+def f_test(model: Model, line: Line) -> tuple[float, float, float]:
+    """The mean square, F and p of one line. F is worked in units of s, whatever the scale."""
+    sheet = model.sheet().replacing({"ssr": line.ss, "df_model": line.df})
+    ratio = line.length / model.numeric.s if model.numeric.s else math.nan
+    scaled = sheet.replacing({"ssr": ratio * ratio, "mse": 1})
+    return sheet["msr"], scaled["f"], scaled["f_p"]

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stepreg.algebra.tree import Expr
+from stepreg.data import Table
 from stepreg.errors import InputError
 from stepreg.model.coding import code_terms, column_values
 from stepreg.model.inputs import Cases, Floats, Positions
@@ -37,9 +38,13 @@ class Sample:
 
     cases: Cases
     weights: Weights | None
-    table_rows: int
+    table: Table  #: all of the user's table
     dropped_rows: tuple[int, ...] = ()  #: for a missing value or a weight of 0
     notes: tuple[str, ...] = ()
+
+    @property
+    def table_rows(self) -> int:
+        return len(self.table)
 
     def take(self, positions: Positions) -> Sample:
         weights = self.weights and replace(self.weights, values=self.weights.values[positions])

@@ -28,7 +28,7 @@ def solve_exactly(design: Design) -> ExactSolution | None:
     n, p = design.n, design.p
     if p > MOST_COLUMNS or n * p * p > MOST_WORK or n * p > MOST_CELLS:
         return None
-    y, x, weights = exact_columns(design)
+    y, x, weights = _exact_columns(design)
     ones = [ExactColumn(np.ones(n, dtype=object))] * design.intercept
     columns = [_Scaled.of(column) for column in (*ones, *x, y)]
     scaled_weights = None if weights is None else _Scaled.of(weights)
@@ -38,7 +38,7 @@ def solve_exactly(design: Design) -> ExactSolution | None:
     return ExactSolution(columns, scaled_weights, design.intercept)
 
 
-def exact_columns(design: Design) -> tuple[ExactColumn, list[ExactColumn], ExactColumn | None]:
+def _exact_columns(design: Design) -> tuple[ExactColumn, list[ExactColumn], ExactColumn | None]:
     """y, the predictors and the weights."""
     typed, weights = TypedCases(design.sample.cases), design.sample.weights
     y, x = typed.numbers(design.asked.response), [typed.column(each) for each in design.columns]
@@ -86,7 +86,8 @@ class ExactSolution:
         self._all, self._weights, self._intercept = columns, weights, intercept
         self._weight_unit = weights.unit if weights else Fraction(1)
         self.is_exact = all(each.column.is_exact for each in [*columns, weights] if each)
-        self._products = cross_products([c.whole for c in columns], weights and weights.whole)
+        self._whole_weights = weights.whole if weights else None
+        self._products = cross_products([each.whole for each in columns], self._whole_weights)
         self._sums = Sweep(self._products)
         self._kept: list[int] = []
         self._steps: list[_Step] = []
@@ -116,6 +117,8 @@ class ExactSolution:
 
     def _dependency(self, j: int) -> Dependency:
         multiples = {i: float(self._coefficient(i, j)) for i in self._kept}
+        if not self._sums.table[j, j]:
+            return Dependency(j, {i: multiple for i, multiple in multiples.items() if multiple})
         sizes = [float(self._product(i, i).sqrt()) for i in range(j + 1)]
         return Dependency(j, needed(multiples, sizes, sizes[j]))
 
@@ -233,7 +236,7 @@ class ExactSolution:
 
     def basis(self) -> Floats:
         """Q, whose columns are made at right angles exactly, and only then rounded."""
-        weights = self._weights.whole if self._weights else 1
+        weights = 1 if self._whole_weights is None else self._whole_weights
         columns = []
         for step in self._steps:
             left = self._combined(step.multiples)

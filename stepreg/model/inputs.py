@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -18,10 +18,11 @@ from stepreg.model.wording import listed, number_text, rows_text
 from stepreg.syntax.formula import CONDITIONS, name_of
 from stepreg.syntax.grammar import Text
 
-Floats: TypeAlias = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
 Positions: TypeAlias = NDArray[Any]  #: positions counted from 0, or a mask
 
-_CONDITIONS = {
+_CONDITIONS: dict[str, Callable[..., Any]] = {
     "=": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -124,6 +125,10 @@ class Cases:
             f"{name_of(node)} is undefined in {rows_text(self.row_numbers()[bad])} ({first}). "
             + _reason(node)
         )
+
+
+def any_of(masks: Iterable[Mask], rows: int) -> Mask:
+    return np.logical_or.reduce([np.zeros(rows, dtype=bool), *masks])
 
 
 def _reason(node: Expr) -> str:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,8 @@ from stepreg.model import sampling, sheets
 from stepreg.model.design import Design, Sample
 from stepreg.model.exact import ExactSolution, solve_exactly
 from stepreg.model.inputs import Floats, Positions
-from stepreg.model.new_rows import NewRows, Point, numbers_in
+from stepreg.model.new_cases import numbers_in
+from stepreg.model.new_rows import NewRows, Point
 from stepreg.model.notes import notes_on
 from stepreg.model.solution import RoundedSolution
 from stepreg.model.solving import is_small, solve
@@ -48,6 +50,11 @@ class Model:
         self.df_residual = self.n - self.p
 
     @property
+    def table(self) -> Table:
+        """The user's whole table. `design.rows` says which of its rows were used."""
+        return self.design.sample.table
+
+    @property
     def is_simple(self) -> bool:
         return self.k == 1 and self.design.intercept and self.design.weights is None
 
@@ -58,7 +65,7 @@ class Model:
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        return tuple(notes_on(self.full_design, self._solved))
+        return tuple(dict.fromkeys(notes_on(self.full_design, self._solved)))
 
     @cached_property
     def exact(self) -> ExactSolution | None:
@@ -106,7 +113,7 @@ class Model:
     def position(self, row: int) -> int:
         """The place in this model's arrays of a row of the user's table, counted from 1."""
         rows, last = self.design.rows, self.design.sample.table_rows
-        if isinstance(row, bool | np.bool_) or row not in range(1, last + 1):
+        if isinstance(row, bool) or not isinstance(row, Real) or not 1 <= row <= last or row % 1:
             raise InputError(f"There is no row {row}: the rows are numbered from 1 to {last:,}.")
         if not len(places := np.flatnonzero(rows == row)):
             raise InputError(f"Row {row} was left out of this fit, so it has no results.")
@@ -114,7 +121,7 @@ class Model:
 
     def at(self, values: Mapping[str, Any]) -> Point:
         """A new case, given by the table's own columns: `{"hours": 5}`."""
-        return Point.of(self, values)
+        return Point(self, values)
 
     def new_rows(self, table: Table) -> NewRows:
         return NewRows(self, table)

@@ -4,6 +4,7 @@ import numpy as np
 
 from stepreg.errors import InputError
 from stepreg.model.design import Design
+from stepreg.model.inputs import Floats
 from stepreg.model.model import Model
 from stepreg.model.wording import listed, rows_text
 
@@ -40,11 +41,12 @@ def _check_same_response(small: Design, large: Design) -> None:
         raise InputError(
             f"These models do not have {how.format(*names)}, so F cannot compare them."
         )
-    weights = [
-        np.ones(small.n) if each.weights is None else each.weights for each in (small, large)
-    ]
-    if not np.array_equal(*weights):
+    if not np.all(_weights(small) == _weights(large)):
         raise InputError("These models do not have the same weights, so F cannot compare them.")
+
+
+def _weights(design: Design) -> Floats | int:
+    return 1 if design.weights is None else design.weights
 
 
 def _outside(small: Model, large: Model) -> list[str]:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from stepreg.model.dependencies import Dependency
 from stepreg.model.design import Design
 from stepreg.model.solution import Solution
@@ -19,6 +17,8 @@ def notes_on(full: Design, solved: Solved) -> Iterator[str]:
     yield from full.asked.notes
     yield from _on_dependencies(full, solved.dependencies)
     yield from _on_residuals(solved.solution)
+    if full.response.transform == "condition" or _holds_truths(full):
+        yield f"In {full.response.name}, true counts as 1 and false as 0."
     if not full.intercept:
         yield (
             f"With no intercept, R² is uncentred: it measures {full.response.name} about 0 and "
@@ -30,6 +30,11 @@ def notes_on(full: Design, solved: Solved) -> Iterator[str]:
             "can be trusted: floats lose the rest, and the data is too large to solve exactly. "
             "Subtract a round number from columns that lie far from 0, or drop a near-duplicate."
         )
+
+
+def _holds_truths(design: Design) -> bool:
+    column = design.sample.cases.inputs.get(design.response.name)
+    return column is not None and column.kind == "boolean"
 
 
 def _on_dependencies(design: Design, dependencies: list[Dependency]) -> Iterator[str]:
@@ -73,7 +78,7 @@ def _on_residuals(solution: Solution) -> Iterator[str]:
             "The fit is perfect: every residual is 0, so s and the standard errors are 0, "
             "and t, F and p are undefined (a division by 0)."
         )
-    elif solution.error_length < 1e-13 * np.float64(solution.scales[-1]):
+    elif solution.error_length < 1e-13 * solution.scales[-1]:
         yield (
             "The fit is perfect but for rounding in the last digits of the data, so the standard "
             "errors, t, F and p measure only that rounding."

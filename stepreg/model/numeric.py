@@ -24,11 +24,11 @@ BLOCK = 80_000
 class Centred:
     """The columns 1, x₁ … xₖ, y with `shifts` taken from them, never all held at once."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, shifts: Floats | None = None) -> None:
         self.design, self.columns = design, (*design.x, design.y)
         self.step = max(BLOCK // (design.p + 1), 4 * design.p)
-        self.shifts = np.zeros(design.p + 1)
-        if design.intercept:
+        self.shifts = np.zeros(design.p + 1) if shifts is None else shifts
+        if design.intercept and shifts is None:
             self.shifts[1:] = self._rough_means()
 
     def _rough_means(self) -> Floats:
@@ -79,7 +79,7 @@ class Centred:
 
     def by_qr(self) -> Floats:
         """R by reflections, taking in one block at a time."""
-        factor = np.zeros((self.design.p + 1, self.design.p + 1))
+        factor: Floats = np.zeros((self.design.p + 1, self.design.p + 1))
         for block in self.blocks():
             factor = triangle(np.hstack([factor.T, block]).T)
         return factor
@@ -87,7 +87,7 @@ class Centred:
 
 def triangle(matrix: Floats) -> Floats:
     """The R of a QR factoring, with no negative number on its diagonal."""
-    factor = np.linalg.qr(matrix, mode="r")
+    factor = np.asarray(np.linalg.qr(matrix, mode="r"))
     return factor * np.where(factor.diagonal() < 0, -1, 1)[:, None]
 
 

@@ -10,8 +10,10 @@ from stepreg.algebra.tree import Apply, Expr, Symbol
 from stepreg.errors import InputError
 from stepreg.formulas import Question, Sheet
 from stepreg.model.inputs import Floats
+from stepreg.model.new_cases import numbers_in
 from stepreg.model.new_rows import NewRows
 from stepreg.model.sampling import typed_weights
+from stepreg.model.terms import expression_in
 from stepreg.syntax.formula import name_of
 
 INTERVALS = (("mean_lower", "mean_upper"), ("prediction_lower", "prediction_upper"))
@@ -30,19 +32,20 @@ def predictions(new: NewRows, question: Question, weights: Floats | None) -> dic
 
 def weights_for(new: NewRows, given: Any) -> tuple[Floats | None, str | None]:
     """The weights of new cases, on which prediction intervals depend, and a note if assumed."""
-    rows = len(new.table)
-    if new.model.design.weights is None:
+    design, rows = new.model.design, len(new.table)
+    if design.weights is None:
         if given is not None:
             raise InputError("This model was fitted without weights, so new cases have none.")
         return None, None
-    if given is None and new.weights is None:
+    if isinstance(given, str):
+        weights = numbers_in(design, new.table, expression_in(new.table, given))
+    elif given is not None:
+        weights = typed_weights(given if np.ndim(given) else [given] * rows, rows)
+    elif new.weights_tree:
+        weights = numbers_in(design, new.table, new.weights_tree)
+    else:
         note = "The prediction intervals are for new cases of weight 1; weights= gives others."
         return np.ones(rows), note
-    if isinstance(given, str):
-        given = new.numbers(given)
-    elif given is not None and not np.ndim(given):
-        given = [given] * rows
-    weights = typed_weights(new.weights if given is None else given, rows)
     if (weights <= 0).any():
         raise InputError(f"The weight in row {(weights <= 0).argmax() + 1} must be above 0.")
     return weights, None

@@ -14,14 +14,14 @@ from stepreg import data
 from stepreg.algebra.tree import Expr, Symbol
 from stepreg.errors import InputError
 from stepreg.model.design import Sample, Weights
-from stepreg.model.inputs import Cases, Floats, Input
+from stepreg.model.inputs import Cases, Floats, Input, Mask, any_of
 from stepreg.model.terms import Specification, expression_in
 from stepreg.model.variables import is_factor, unwrapped
 from stepreg.model.wording import counted, listed, number_text, rows_text
 from stepreg.syntax.formula import name_of
 
 #: For each reason to leave rows out, the rows that it applies to.
-_Reasons = Mapping[str, NDArray[np.bool_]]
+_Reasons = Mapping[str, Mask]
 
 
 def sample_for(asked: Specification, table: data.Table, weights: Any = None) -> Sample:
@@ -36,7 +36,7 @@ def sample_for(asked: Specification, table: data.Table, weights: Any = None) -> 
         {name: Input.of(each) for name, each in columns.items()}, range(1, len(table) + 1)
     )
     notes = (*table.notes, *(note for column in columns.values() for note in column.notes))
-    sample = Sample(cases, None, len(table), notes=notes)
+    sample = Sample(cases, None, table, notes=notes)
     if weights is not None:
         values = _worked_out(tree, cases, gaps) if tree else typed_weights(weights, len(table))
         sample = replace(
@@ -76,20 +76,16 @@ def typed_weights(weights: Any, rows: int) -> Floats:
     return column.values
 
 
-def _any_of(reasons: _Reasons, rows: int) -> NDArray[np.bool_]:
-    return np.logical_or.reduce([np.zeros(rows, dtype=bool), *reasons.values()])
-
-
 def _worked_out(tree: Expr, cases: Cases, gaps: _Reasons) -> Floats:
     if not gaps:
         return cases.numbers(tree)
-    complete, values = ~_any_of(gaps, len(cases)), np.full(len(cases), np.nan)
+    complete, values = ~any_of(gaps.values(), len(cases)), np.full(len(cases), np.nan)
     values[complete] = cases.take(complete).numbers(tree)
     return values
 
 
 def _weight_gaps(values: Floats, cases: Cases, gaps: _Reasons) -> _Reasons:
-    complete = ~_any_of(gaps, len(cases))
+    complete = ~any_of(gaps.values(), len(cases))
     if (negative := complete & (values < 0)).any():
         raise InputError(
             f"A weight cannot be negative, but there is one in "
@@ -102,7 +98,7 @@ def _weight_gaps(values: Floats, cases: Cases, gaps: _Reasons) -> _Reasons:
 def _without(sample: Sample, reasons: _Reasons) -> Sample:
     if not reasons:
         return sample
-    rows, left_out = sample.cases.row_numbers(), _any_of(reasons, len(sample.cases))
+    rows, left_out = sample.cases.row_numbers(), any_of(reasons.values(), len(sample.cases))
     note = (
         f"{left_out.sum():,} of {counted(len(rows), 'row')} left out ({_account(reasons, rows)})."
     )

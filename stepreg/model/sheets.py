@@ -11,7 +11,6 @@ from stepreg.algebra.column import ExactColumn
 from stepreg.algebra.functions import Value
 from stepreg.algebra.real import Real
 from stepreg.formulas import Graph, Question, Setting, Sheet, graph_for
-from stepreg.model.exact import exact_columns
 from stepreg.model.inputs import Floats
 from stepreg.model.new_rows import Point
 
@@ -32,7 +31,7 @@ def float_sheet(model: Model, question: Question) -> Sheet:
     graph, design, found = graph_for(question.setting(model.setting)), model.design, model.numeric
     known = _counts(model, question) | _columns(graph, design.y, design.x, design.weights)
     known |= {"sse": found.sse, "ssr": found.ssr, "sst": found.sst, "s": found.s}
-    known |= {"y_hat": lambda: found.fitted, "e": lambda: found.residuals}
+    known |= {"y_hat": partial(getattr, found, "fitted"), "e": partial(getattr, found, "residuals")}
     known |= _each("b", graph, found.coefficients) | {"bj": found.coefficients}
     known |= _each("se_b", graph, found.standard_errors) | {"se_bj": found.standard_errors}
     known |= _each("c_b", graph, found.inverse.diagonal()) | {"c_bj": found.inverse.diagonal()}
@@ -55,24 +54,24 @@ def coefficient_sheet(model: Model, errors: Floats, question: Question) -> Sheet
 
 def exact_sheet(model: Model, question: Question) -> Sheet:
     """Fed with the data, and with the solver's results only where the graph has no route."""
-    graph, exact = graph_for(question.setting(model.setting)), model.exact
-    y, x, weights = (exact.y, exact.x, exact.weights) if exact else exact_columns(model.design)
-    known = _counts(model, question) | _columns(graph, y, x, weights)
+    graph, exact, design = graph_for(question.setting(model.setting)), model.exact, model.design
+    source = exact or design
+    columns = _columns(graph, source.y, source.x, source.weights)
+    row = {} if question.row is None else _row(graph, columns, model.position(question.row))
+    if not exact:
+        columns = {name: partial(ExactColumn.of, each, False) for name, each in columns.items()}
+        row = {name: _approximate(value) for name, value in row.items()}
+    known = _counts(model, question) | columns | row
     solved = _each("b", graph, _coefficients(model)) | _each("c_b", graph, _diagonal(model))
     if question.row is not None:
-        i = model.position(question.row)
-        known |= _row(graph, known, i)
-        solved["leverage"] = partial(_leverage, model, i)
+        solved["leverage"] = partial(_leverage, model, model.position(question.row))
     if question.at is not None:
         point = model.at(question.at)
         known |= _new(graph, point, point.exact)
         solved["new_leverage"] = partial(_new_leverage, model, point)
-    if not exact:
-        known |= {
-            name: _inexact(value) for name, value in known.items() if isinstance(value, ExactColumn)
-        }
     reached = graph.plan(known)
-    return Sheet(graph, known | {k: v for k, v in solved.items() if k not in reached}, exact=True)
+    known |= {name: value for name, value in solved.items() if name not in reached}
+    return Sheet(graph, known, exact=True)
 
 
 def _counts(model: Model, question: Question) -> Known:
@@ -97,10 +96,6 @@ def _new(graph: Graph, point: Point, row: list[Value]) -> Known:
     """A new case of a weighted model has weight 1, unless its values say what it should have."""
     known = dict(zip(graph.predictors("new_x"), row[graph.setting.intercept :], strict=True))
     return known | {"new_w": point.weight} if graph.setting.weighted else known
-
-
-def _inexact(column: ExactColumn) -> ExactColumn:
-    return ExactColumn(column.numerators, column.denominator, is_exact=False)
 
 
 def _approximate(value: float) -> Real | None:

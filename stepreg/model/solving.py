@@ -41,7 +41,7 @@ def solve(design: Design) -> Solved:
         if not is_safe and (exact := solve_exactly(design)):
             kept = _without(design, exact.dependencies)
             return Solved(RoundedSolution(kept, exact), exact.dependencies)
-        if quick is None or quick.condition > SMALL_LOSS or quick.sse < 1e-13 * quick.sst:
+        if quick is None or quick.condition > SMALL_LOSS or quick.sse < 1e-11 * quick.sst:
             return _by_qr(centred)
         if quick.sst > SMALL_LOSS * quick.sse:
             quick.recount_error()
@@ -52,16 +52,14 @@ def _loss(solution: FloatSolution) -> float:
     """About how many times over the rounding error of a float could show in the results."""
     means, scales = solution.means.tolist(), solution.scales.tolist()
     slopes = solution.coefficients.tolist()[solution.design.intercept :]
-    if not solution.sse or not all(scales):
+    shares = [abs(b) * scale for b, scale in zip(slopes, scales, strict=False)]
+    if not (solution.sse and all(shares)):
         return math.inf
-    weakest = min(
-        (abs(b) * scale for b, scale in zip(slopes, scales, strict=False)), default=math.inf
-    )
     return max(
         solution.condition * _cancellation(solution, means, slopes),
         solution.sst / solution.sse,
         _offset(solution, means, scales) / 10,
-        1e-4 * scales[-1] / weakest if weakest else math.inf,  # a slope that may be exactly 0
+        scales[-1] / min(shares, default=math.inf) / 10,  # a slope that is all but 0
     )
 
 
@@ -70,10 +68,9 @@ def _cancellation(solution: FloatSolution, means: list[float], slopes: list[floa
     if not solution.design.intercept:
         return 1
     parts = abs(means[-1]) + sum(abs(b * mean) for b, mean in zip(slopes, means, strict=False))
-    noise = 1e-4 * solution.error_length * solution.inverse_root[0, 0]
-    return (
-        max(parts, noise) / abs(solution.coefficients[0]) if solution.coefficients[0] else math.inf
-    )
+    if is_small(solution.design):  # a mean near 0 is itself a difference of larger numbers
+        parts += solution.error_length * solution.inverse_root[0, 0] / 100
+    return parts / abs(solution.coefficients[0]) if solution.coefficients[0] else math.inf
 
 
 def _offset(solution: FloatSolution, means: list[float], scales: list[float]) -> float:
@@ -104,8 +101,9 @@ def _by_qr(centred: Centred) -> Solved:
         each for each in suspects(factor[:-1, :-1], centred.shifts[:-1]) if _holds(each, design)
     ]
     if found:
-        centred = Centred(_without(design, found))
-        factor = triangle(np.delete(factor, [each.position for each in found], axis=1))
+        positions = [each.position for each in found]
+        centred = Centred(_without(design, found), np.delete(centred.shifts, positions))
+        factor = triangle(np.delete(factor, positions, axis=1))
     if design.n == centred.design.p or factor[-1, -1] <= ROUNDING * np.hypot.reduce(factor[:, -1]):
         factor[-1, -1] = 0
     solution = FloatSolution(centred, factor)

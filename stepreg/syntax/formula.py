@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from stepreg.algebra.printing import BIG_SUM, NEGATIVE, POWER, Printer
-from stepreg.algebra.tree import Apply, Expr, Symbol
+from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.errors import InputError, did_you_mean
 from stepreg.syntax.grammar import (
     MAX_LENGTH,
     NAME,
+    QUOTATION,
     RELATIONS,
     Text,
     check_depth,
@@ -24,6 +25,18 @@ TRANSFORMS = ("log", "log10", "sqrt", "exp", "abs")
 _FUNCTIONS = {name.lower(): name for name in (*TRANSFORMS, "I", "C", "factor")}
 _FUNCTIONS["as.factor"] = "factor"
 CONDITIONS = RELATIONS | {"&", "|"}
+_TRUTHS: dict[Expr, Expr] = {
+    Symbol(word): Number("1" if word[0] == "T" else "0")
+    for word in ("TRUE", "True", "FALSE", "False")
+}
+#: What to write in place of some of R's other functions.
+_INSTEAD = {
+    "poly": "Write a polynomial term by term: y ~ x + I(x^2) + I(x^3).",
+    "mean": "To centre a column, type the number to take away: I(x - 3.5).",
+    "scale": "To standardise a column, type its mean and standard deviation: I((x - 3.5)/1.87).",
+    "relevel": 'Choose the baseline of a category like this: C(group, baseline="a").',
+    "log2": "For a logarithm to base 2, write I(log(x)/log(2)).",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +97,7 @@ def _with_backticks(text: str, columns: Sequence[str]) -> str:
     if not odd or len(text) > MAX_LENGTH:
         return text
     names = "|".join(re.escape(name) for name in sorted(odd, key=len, reverse=True))
-    pattern = rf"""(?<![\w.])({names})(?![\w.])|`[^`]*`|"[^"]*"|'[^']*'"""
+    pattern = rf"(?<![\w.])({names})(?![\w.])|{QUOTATION}"
     return re.sub(
         pattern, lambda found: f"`{found[1]}`" if found[1] else found[0], text, flags=re.I
     )
@@ -94,10 +107,10 @@ def _reads_badly(name: str, columns: Sequence[str]) -> bool:
     """Whether a name is odd, and could not be meant as a formula in the other columns (a-b)."""
     if re.fullmatch(NAME, name) or "`" in name:
         return False
-    words = re.findall(NAME, name)
     is_formula = re.fullmatch(rf"(?:{NAME}|[-+*:^() 0-9.])*+", name)
-    is_formula = is_formula and not re.search(r"\w +\w|^\d+[^\W\d]|\w \(", name)
-    return not (is_formula and all(word in columns or word in TRANSFORMS for word in words))
+    if not is_formula or re.search(r"\w +\w|^\d+[^\W\d]|\w \(|^\d+ *- *\d+$", name):
+        return True
+    return not all(word in columns or word in TRANSFORMS for word in re.findall(NAME, name))
 
 
 def _tidy(node: Expr, text: str) -> Expr:
@@ -107,6 +120,12 @@ def _tidy(node: Expr, text: str) -> Expr:
     operands = tuple(_tidy(operand, text) for operand in node.operands)
     if node.function == "touch":
         return _joined(*operands)
+    if (
+        node.function in ("=", "!=")
+        and operands[1] in _TRUTHS
+        and operands[0] != Symbol("baseline")
+    ):
+        return Apply(node.function, (operands[0], _TRUTHS[operands[1]]))
     if node.function == "total" or function_name(node):
         return Apply(_called(node, text), (operands[0], *map(_baseline, operands[1:])))
     return Apply(node.function, operands)
@@ -117,7 +136,7 @@ def _baseline(argument: Expr) -> Text:
     match argument:
         case Apply("=", (Symbol("baseline" | "ref"), level)):
             return level if isinstance(level, Text) else Text(name_of(level))
-    raise InputError('Choose the baseline of a category like this: C(group, baseline="a").')
+    raise InputError(_INSTEAD["relevel"])
 
 
 def _joined(left: Expr, right: Expr) -> Expr:
@@ -132,8 +151,8 @@ def _joined(left: Expr, right: Expr) -> Expr:
 def _called(call: Apply, text: str) -> str:
     typed, name = call.function.removesuffix("()"), function_name(call)
     place = text.find(f"{typed}(")
-    if name == "poly":
-        raise error_at(text, place, "Write a polynomial term by term: y ~ x + I(x^2) + I(x^3).")
+    if name in _INSTEAD:
+        raise error_at(text, place, _INSTEAD[name])
     if name not in _FUNCTIONS:
         advice = did_you_mean(typed, _FUNCTIONS.values())
         advice = advice or f" It has {', '.join(TRANSFORMS)}, I, C and factor."

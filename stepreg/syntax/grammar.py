@@ -19,6 +19,7 @@ MAX_LENGTH, MAX_DEPTH, MAX_DIGITS = 10_000, 100, 400
 
 #: A name that needs no backticks: Sepal.Length, b1, x̄.
 NAME = r"(?![Σ⁰¹²³⁴-⁹])[^\W\d](?:[^\WΣ⁰¹²³⁴-⁹]|[.\u0300-\u036f])*"
+QUOTATION = r"""`[^`]*`|"[^"]*"|'[^']*'"""
 
 # Factors that touch are multiplied, as in 2(3 + 4). The rules leave out the doubtful cases:
 # a number as the second factor (1 234), and touching factors below a division (1/2x).
@@ -135,11 +136,18 @@ def parse(text: str, start: str) -> Expr:
     if len(text) > MAX_LENGTH:
         raise InputError(f"That is {len(text):,} characters long; the limit is {MAX_LENGTH:,}.")
     try:
-        return _parser().parse(text.translate(_PLAIN_SIGNS), start)  # type: ignore[return-value]
+        return _parser().parse(_with_plain_signs(text), start)  # type: ignore[return-value]
     except UnexpectedInput as error:
         ended = getattr(getattr(error, "token", None), "type", "") == "$END"
         place = len(text.rstrip()) if ended else error.pos_in_stream or 0
-        raise error_at(text, place, _complaint(text, place, start)) from None
+        raise error_at(text, place, _complaint(text.rstrip(), place, start)) from None
+
+
+def _with_plain_signs(text: str) -> str:
+    """Whatever stands in backticks or quotation marks is left as it is."""
+    pieces = re.split(f"({QUOTATION})", text)
+    pieces[::2] = [piece.translate(_PLAIN_SIGNS) for piece in pieces[::2]]
+    return "".join(pieces)
 
 
 def _complaint(text: str, place: int, start: str) -> str:
@@ -152,6 +160,10 @@ def _complaint(text: str, place: int, start: str) -> str:
         return "A closing bracket is missing."
     if not found and start == "claim" and not re.search("[<>=≠≤≥]", text):
         return "A claim has two sides with = between them, such as F = t^2."
+    if start == "model" and not before:
+        return "A formula begins with the response, such as the marks in marks ~ hours."
+    if start == "model" and found in (",", ";"):
+        return f"{found!r} is not expected here. Put + between predictors."
     if not found:
         return "Something is missing at the end."
     if found in "`\"'":

@@ -1,0 +1,63 @@
+"""A new table, read in the same way as the one that a model was fitted to."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from stepreg import data
+from stepreg.algebra.tree import Expr
+from stepreg.errors import InputError
+from stepreg.model.design import Design
+from stepreg.model.inputs import Cases, Floats, Input, Mask, any_of, known_level
+from stepreg.model.wording import listed
+
+_NUMBERS = Input("number", np.empty(0))
+
+
+def cases_in(design: Design, table: data.Table, names: Iterable[str]) -> tuple[Cases, Mask]:
+    """The complete rows of some columns, and which rows those are."""
+    found = {name: column_for(name, table) for name in names}
+    if absent := [name for name, column in found.items() if column is None]:
+        raise InputError(f"The model needs a value for {listed(absent, 30)}, and none was given.")
+    old = design.sample.cases.inputs
+    inputs = {name: _like(old.get(name, _NUMBERS), table, name) for name in found}
+    complete = ~any_of((np.isnan(column.values) for column in inputs.values()), len(table))
+    cases = Cases(inputs, range(1, len(table) + 1))
+    return cases if complete.all() else cases.take(complete), complete
+
+
+def numbers_in(design: Design, table: data.Table, tree: Expr) -> Floats:
+    """An expression in each row, with NaN where a value is missing."""
+    cases, complete = cases_in(design, table, tree.names())
+    values = np.full(len(table), np.nan)
+    values[complete] = cases.numbers(tree)
+    return values
+
+
+def column_for(name: str, table: data.Table) -> str | None:
+    try:
+        return table.resolve(name)
+    except InputError:
+        return None
+
+
+def _like(old: Input, table: data.Table, name: str) -> Input:
+    """A new column, read as the same kind of thing as the old one."""
+    if old.kind == "category":
+        return _in_levels(table.category(name), old.levels)
+    new = table.column(name)
+    given = new.values[~new.missing]
+    if new.kind == "category" and len(given):
+        wanted = "true or false" if old.kind == "boolean" else "a number"
+        raise InputError(f"{name} must be {wanted}, not '{new.levels[int(given[0])]}'.")
+    if old.kind == "boolean" and not np.isin(given, (0, 1)).all():
+        raise InputError(f"{name} must be true or false (or 1 or 0).")
+    return Input(old.kind, new.values, whole=Input.of(new).whole)
+
+
+def _in_levels(new: data.Column, levels: tuple[str, ...]) -> Input:
+    values = new.values.copy()
+    for code in np.unique(new.values[~new.missing]):
+        level = known_level(new.levels[int(code)], levels, new.name)
+        values[new.values == code] = levels.index(level)
+    return Input("category", values, levels)
