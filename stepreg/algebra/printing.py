@@ -183,6 +183,18 @@ class LatexPrinter(TextPrinter):
     def root(self, inside: Expr) -> str:
         return rf"\sqrt{{{self.print(inside)}}}"
 
+    def call(self, node: Apply) -> str:
+        if node.function not in ("t_cutoff", "f_cutoff"):
+            return super().call(node)
+        return self.templates[node.function].format(*map(SubscriptPrinter().print, node.operands))
+
+
+class SubscriptPrinter(LatexPrinter):
+    """A built-up fraction is too small to read in a subscript."""
+
+    def quotient(self, top: Expr, bottom: Expr) -> str:
+        return f"{self.operand(top, PRODUCT)}/{self.operand(bottom, ATOM)}"
+
 
 def _is(node: Expr, function: str) -> bool:
     return isinstance(node, Apply) and node.function == function
