@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from stepreg.model import Model
 
 #: The p-value below which each departure is taken as real. Together they allow under 10%.
-CURVE_ALPHA, FAN_ALPHA, SHAPE_ALPHA, TIME_ALPHA = 0.01, 0.03, 0.04, 0.01
+CURVE_ALPHA, FAN_ALPHA, SHAPE_ALPHA, TIME_ALPHA = 0.01, 0.03, 0.05, 0.01
 #: Fewer residual degrees of freedom show no pattern reliably.
 LEAST_DF = 6
 
@@ -27,7 +27,7 @@ class Finding:
     """What was seen of one condition.
 
     The verdict is "concern" (real and large), "slight" (real but small), "unclear" (it could be
-    chance), "knock-on" (it goes once an earlier concern is allowed for), "no sign" or "not checked".
+    chance), "knock-on" (gone once an earlier concern is mended), "no sign" or "not checked".
     """
 
     verdict: str = "not checked"
@@ -72,7 +72,7 @@ class Findings(NamedTuple):
 def why_unchecked(model: Model) -> str:
     """Why no condition can be checked; empty if they can."""
     if not why_no_scatter(model) and model.df_residual < LEAST_DF:
-        return f"With n = {model.n} and p = {model.p} there are too few rows to tell a pattern from chance."
+        return f"{model.n} rows are too few for this model to tell a pattern from chance."
     return why_no_scatter(model)
 
 

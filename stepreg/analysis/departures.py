@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.optimize import minimize_scalar
 
 from stepreg.analysis.axes import Axis
 from stepreg.analysis.durbin_watson import durbin_watson
@@ -78,14 +79,15 @@ def fan(residuals: Residuals, axis: Axis) -> Departure | None:
 
     The size is the mean size of residual in the widest part over that in the narrowest.
     """
-    sizes, place = np.abs(residuals.levelled), axis.take(residuals.free)
+    place = axis.take(residuals.free)
     parts = _parts(place)
+    sizes = np.abs(residuals.levelled - np.median(residuals.levelled))  # so that skew is no fan
     counts = np.bincount(parts)
     large = counts >= max(LEAST_GROUP, len(sizes) / 200)
     if large.sum() < 2 or np.ptp(sizes) <= 1e-9 * sizes.max():
         return None
-    trend = Outcome() if axis.levels else _trend(np.sqrt(sizes), _ranks(place.values))
-    p, _ = _better(trend, _between(np.sqrt(sizes)[large[parts]], parts[large[parts]]))
+    trend = Outcome() if axis.levels else _trend(sizes, _ranks(place.values))
+    p, _ = _better(trend, _between(sizes[large[parts]], parts[large[parts]]))
     spreads = np.bincount(parts, sizes)[large] / counts[large]
     ratio = float(spreads.max() / max(spreads.min(), 1e-9 * spreads.max()))
     direction = _direction(spreads, np.flatnonzero(large), axis.levels)
@@ -105,8 +107,14 @@ def _parts(axis: Axis) -> Array:
     return (_ranks(axis.values) * (3 if len(axis.values) < 100 else 5)).astype(int)
 
 
-def _trend(values: Array, along: Array) -> Outcome:
-    return f_test(np.corrcoef(values, along)[0, 1] ** 2, 1, len(values) - 2)
+def _trend(sizes: Array, ranks: Array) -> Outcome:
+    """Whether the mean size changes steadily, as e^(b·rank): a gamma quasi-likelihood test."""
+    n, centred = len(sizes), ranks - ranks.mean()
+    b = minimize_scalar(lambda b: np.mean(sizes * np.exp(-b * centred)), bounds=(-8, 8)).x
+    level = sizes * np.exp(-b * centred)
+    fall_in_deviance = max(2 * n * math.log(sizes.mean() / level.mean()), 0)
+    unexplained = np.sum((level / level.mean() - 1) ** 2)
+    return f_test(fall_in_deviance / (fall_in_deviance + unexplained), 1, n - 2)
 
 
 def _between(values: Array, parts: Array) -> Outcome:
@@ -152,7 +160,9 @@ def shape(residuals: Residuals) -> Departure | None:
     ordered = np.sort(values)
     skew, tails = l_moment_ratios(ordered)
     trim = math.ceil(len(ordered) / 20)
-    is_lopsided = l_moment_ratios(ordered[trim:-trim])[0] * np.sign(skew) > abs(skew) / 4
+    inner = l_moment_ratios(ordered[trim:-trim])[0] * np.sign(skew)
+    noise = 0.5 / math.sqrt(len(values)) if tails - 0.8 * skew**2 >= LARGE_TAILS else 0
+    is_lopsided = inner > max(abs(skew) / 8, noise)
     # Skew lengthens one tail: a log-normal curve has an excess L-kurtosis of about 0.8·skew².
     sizes = {"heavy tails": (tails - 0.8 * skew**2 * is_lopsided) / LARGE_TAILS}
     sizes["light tails"] = -tails / (1.5 * LARGE_TAILS) * (abs(skew) < LARGE_SKEW)

@@ -64,7 +64,7 @@ def pulling_group(residuals: Residuals, columns: Sequence[Array]) -> Array:
 
 
 def _remoteness(columns: Sequence[Array]) -> Array:
-    """Distance from the medians, which a cluster cannot drag towards itself as it does the means."""
+    """Distance from the medians, which a cluster cannot drag as it does the means."""
     total = np.zeros(len(columns[0]))
     for column in columns:
         distance = np.abs(column - np.median(column))

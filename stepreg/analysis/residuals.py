@@ -19,6 +19,8 @@ Array: TypeAlias = NDArray[Any]
 
 #: A column that keeps less than this share of its length after a projection has nothing new in it.
 NEGLIGIBLE = 1e-7
+#: The rows and columns of panels in a line-up.
+LINEUP = (3, 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,3 +99,8 @@ def scattered(model: Model) -> Residuals:
     if reason := why_no_scatter(model):
         raise InputError(f"{reason} There is no scatter to examine.")
     return Residuals.of(model)
+
+
+def real_place(seed: int) -> int:
+    """Which panel of a line-up holds the real residuals, counted from 0."""
+    return int(np.random.default_rng(seed).integers(LINEUP[0] * LINEUP[1]))

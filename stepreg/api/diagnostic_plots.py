@@ -49,7 +49,7 @@ class DiagnosticPlots(FitBase):
         return plot_histogram(self.model, ax)
 
     def plot_lineup(self, seed: int = 1, reveal: bool = False) -> Figure:
-        """The residual plot hidden among 11 from sound errors. If you can pick it, it has a pattern.
+        """The residual plot hidden among 11 from sound errors. Can you pick it out?
 
         To see which it is, call again with the same `seed` and `reveal=True`.
         """

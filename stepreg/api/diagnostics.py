@@ -41,7 +41,7 @@ class Diagnostics(DiagnosticPlots):
         return self._by_row(np.array(list(flags.values())).T, list(flags))
 
     def unusual(self, cutoffs: influence.Cutoffs = "textbook") -> Unusual:
-        """The outliers, the rows of high leverage, and those that are influential, alone or together."""
+        """Outliers, rows of high leverage, and rows that are influential alone or together."""
         from stepreg.report.unusual import Unusual
 
         return Unusual(self.model, cutoffs)

@@ -1,7 +1,41 @@
-"""Reporting."""
+"""The whole analysis of a fit, as one document."""
+
+from __future__ import annotations
+
+from os import PathLike
+from typing import TYPE_CHECKING, Any
 
 from stepreg.api.base import FitBase
+from stepreg.data import read_table
+
+if TYPE_CHECKING:
+    from stepreg.report.seven_steps import Report
+
+#: The share of the rows that is held out if none is named.
+HOLDOUT = 0.25
 
 
 class Reporting(FitBase):
-    pass
+    def report(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        select: bool = False,
+        test: Any = None,
+        holdout: float | bool | None = None,
+        order: str | bool | None = None,
+    ) -> Report:
+        """The seven steps of building a model, on this fit. It is saved if a path is given.
+
+        `select` adds backward selection by AIC. `test` (another table) or `holdout` (a share of
+        the rows) adds validation. `order` checks independence, as in `conditions`.
+        """
+        from stepreg.report.seven_steps import Report
+
+        share = {True: HOLDOUT, False: None}[holdout] if isinstance(holdout, bool) else holdout
+        report = Report(
+            self.model, select, None if test is None else read_table(test), share, order
+        )
+        if path is not None:
+            report.save(path)
+        return report

@@ -13,7 +13,7 @@ from scipy import special
 from stepreg.analysis.axes import FITTED, ROW_ORDER, Axis, fitted_axis
 from stepreg.analysis.influence import row_sheet
 from stepreg.analysis.lowess import lowess
-from stepreg.analysis.residuals import Array, Residuals, scattered
+from stepreg.analysis.residuals import LINEUP, Array, Residuals, real_place, scattered
 from stepreg.plots.influence import plot_influence
 from stepreg.plots.panels import MOST_POINTS, boxes, figure_of, grid, points, reference_line
 from stepreg.plots.style import BLUE, GREY, INK, ORANGE, label, new_axes, new_figure
@@ -26,7 +26,6 @@ AXIS_NAMES = {FITTED: "Fitted value", ROW_ORDER: "Row"}
 LEAST_TO_SMOOTH, LEAST_PLACES = 15, 4
 #: The points in each panel of a grid.
 MOST_IN_PANEL = 3000
-LINEUP = (3, 4)
 
 
 def plot_residuals(
@@ -128,9 +127,9 @@ def plot_diagnostics(model: Model) -> Figure:
 
 def plot_lineup(model: Model, seed: int, reveal: bool = False) -> Figure:
     """The real residual plot among plots of sound errors, all on the same scales."""
-    residuals, generator = scattered(model), np.random.default_rng(seed)
+    residuals, generator = scattered(model), np.random.default_rng([seed, 1])
     figure, axes = new_figure(*LINEUP, size=(7.6, 5.2), sharex=True, sharey=True)
-    real = generator.integers(len(axes))
+    real = real_place(seed)
     for place, ax in enumerate(axes):
         values = residuals.values if place == real else residuals.simulated(generator)
         reference_line(ax)

@@ -68,7 +68,9 @@ class Conditions(Result):
         self.concerns = findings.concerns
 
     def overview(self) -> Table:
-        rows = [[TITLES[name], _verdict(one), _pattern(one)] for name, one in self.findings.items()]
+        rows = [
+            [TITLES[name], _verdict(one), pattern_seen(one)] for name, one in self.findings.items()
+        ]
         return Table(["condition", "verdict", "pattern"], rows)
 
     def section(self, name: str) -> Iterator[Block]:
@@ -144,7 +146,7 @@ def _verdict(finding: Finding) -> Span:
     return Styled("concern", "bad") if finding.verdict == "concern" else finding.verdict
 
 
-def _pattern(finding: Finding) -> str:
+def pattern_seen(finding: Finding) -> str:
     against = f" against {joined(finding.against, 3)}" if finding.against else ""
     return joined(finding.patterns) + against
 

@@ -32,7 +32,7 @@ DISGUISES = {
     "label": "{name} looks like a label for each row, not a measurement.",
     "date": "{name} holds dates. A model reads them as a category of {levels:,} levels, not as a "
     "passage of time.",
-    "code": "{name} looks like a code. If its numbers are only names, a model needs factor({typed}).",
+    "code": "{name} looks like a code. If its numbers are only names, use factor({typed}).",
     "constant": "{name} has the same value in every row.",
 }
 

@@ -29,7 +29,7 @@ COLUMNS = {
     "cooks_d": "Cook's D",
     "dffits": "DFFITS",
     "dfbetas": "largest DFBETAS",
-    "covratio": "covariance ratio",
+    "covratio": "COVRATIO",
 }
 MOST_LISTED = 10
 MOST_COMPARED = 12
@@ -52,6 +52,7 @@ class Unusual(Result):
         self.outliers, self.high_leverage, self.influential = (
             self._rows(self._flags[name]) for name in KINDS
         )
+        self.leverage_one = self._rows(model.numeric.leverages == 1)
         self._group = self._find_group()
         self.group = self._rows(self._group)
 
@@ -68,7 +69,7 @@ class Unusual(Result):
         return group if is_influential and group.sum() > 1 else none
 
     def _data(self) -> Mapping[str, Any]:
-        names = ("outliers", "high_leverage", "influential", "group", "cutoffs")
+        names = ("outliers", "high_leverage", "influential", "leverage_one", "group", "cutoffs")
         return {name: getattr(self, name) for name in names}
 
     def _blocks(self) -> Iterator[Block]:
@@ -119,7 +120,7 @@ class Unusual(Result):
         )
 
     def _undefined(self) -> Iterator[Block]:
-        if rows := self._rows(self._model.numeric.leverages == 1):
+        if rows := self.leverage_one:
             has = "has" if len(rows) == 1 else "have"
             yield Note(
                 f"{capitalised(rows_named(rows))} {has} leverage 1. Such a row fixes a coefficient "
@@ -150,7 +151,7 @@ class Unusual(Result):
         )
         return (
             f"The other cut-offs are ±{dffits} for DFFITS, ±{dfbetas} for DFBETAS, and "
-            f"1 ± {covratio} for the covariance ratio."
+            f"1 ± {covratio} for COVRATIO, the covariance ratio."
         )
 
     def _kinds(self, i: int) -> str:

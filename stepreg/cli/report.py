@@ -1,0 +1,55 @@
+"""Analyse a model in seven steps, from a first look at the data to predictions."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from stepreg.cli import options
+from stepreg.errors import InputError
+
+EXAMPLES = """examples:
+  stepreg report stars "log_light ~ log_temp" -o stars.html
+  stepreg report penguins "body_mass_g ~ ." --select --holdout -o penguins.html
+  stepreg report lake_huron "level ~ year" --order year"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_data(parser)
+    parser.add_argument("--select", action="store_true", help="add backward selection by AIC")
+    parser.add_argument("--test", metavar="FILE", help="validate on the rows of this file")
+    parser.add_argument(
+        "--holdout",
+        nargs="?",
+        const=True,
+        type=share,
+        metavar="SHARE",
+        help="validate on a random share of the rows (default 0.25)",
+    )
+    parser.add_argument(
+        "--order",
+        nargs="?",
+        const=True,
+        metavar="COLUMN",
+        help="check independence along this column, or with none, along the rows",
+    )
+    options.add_output(parser)
+
+
+def share(text: str) -> float:
+    """
+    >>> share("0.2"), share("20%")
+    (0.2, 0.2)
+    """
+    return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+
+
+def run(args: Namespace) -> int:
+    from stepreg.data import read_table
+
+    if args.output and args.test and Path(args.output).resolve() == Path(args.test).resolve():
+        raise InputError(f"{args.output} is the test file. Save under another name.")
+    test = read_table(args.test, decimal=args.decimal) if args.test else None
+    report = options.fit_from(args).report(
+        select=args.select, test=test, holdout=args.holdout, order=args.order
+    )
+    options.emit(report, args)
+    return 0

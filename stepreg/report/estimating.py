@@ -1,0 +1,88 @@
+"""Steps 3 and 4 of the report: the coefficients, and the spread of the errors."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from stepreg.algebra.decimals import decimal
+from stepreg.algebra.functions import sqrt
+from stepreg.algebra.real import Real
+from stepreg.algebra.tree import Symbol
+from stepreg.analysis.influence import row_sheet
+from stepreg.analysis.residuals import why_no_scatter
+from stepreg.document import Block, Details, Items, Paragraph, Styled, Table
+from stepreg.formulas import Question, Sheet
+from stepreg.model import Model
+from stepreg.plots.fitted import fit_figures
+from stepreg.report.phrases import p_text, say
+from stepreg.report.result import calculation
+from stepreg.working.coefficient_words import describe
+from stepreg.working.result_tables import coefficient_table
+from stepreg.working.subject import Subject
+
+#: A term with more columns than this has its coefficients folded away.
+MOST_OPEN = 8
+MOST_DESCRIBED = 24
+
+
+def the_coefficients(model: Model) -> Iterator[Block]:
+    yield Paragraph(
+        "Least squares estimates each β by a number b. Each p-value tests that one β is 0, with "
+        "all the other terms in the model."
+    )
+    long = {term: at for term, at in model.design.terms.items() if len(at) > MOST_OPEN}
+    folded = {place + 1 for places in long.values() for place in places}
+    numbers = [j for j in model.setting.coefficients if j not in folded]
+    yield from [_table(model, numbers)] if numbers else []
+    for term, places in long.items():
+        table = _table(model, [place + 1 for place in places])
+        yield Details(f"The {len(places):,} coefficients of {term}", [table])
+    yield fit_figures(model)[0]
+    if readings := _readings(model, [j for j in numbers if j or not model.k][:MOST_DESCRIBED]):
+        yield Paragraph("A coefficient compares cases. It does not say what a change would cause.")
+        yield (
+            Items(readings)
+            if len(readings) <= MOST_OPEN
+            else Details("In words", [Items(readings)])
+        )
+
+
+def _name(model: Model, j: int) -> str:
+    return model.names[j - 1 + model.design.intercept]
+
+
+def _table(model: Model, numbers: Sequence[int]) -> Table:
+    def cell(name: str) -> str:
+        return (p_text if name.startswith("p_") else decimal)(model.value(name))
+
+    return coefficient_table({j: _name(model, j) for j in numbers}, cell, Question())
+
+
+def _readings(model: Model, numbers: Sequence[int]) -> list[list[Styled | str]]:
+    """The working's own sentences, fed with the floats so that nothing is solved exactly."""
+    known = {f"b{j}": Real.of(model.value(f"b{j}"), is_exact=False) for j in numbers}
+    sheet = Sheet(model.sheet().graph, known, exact=True, plan={})
+    columns = tuple(column.name for column in model.design.columns)
+    subject = Subject(sheet, Question(), model.design.response.name, columns, model)
+    return [[Styled(f"{_name(model, j)}:"), " ", describe(subject, j)] for j in numbers]
+
+
+def the_errors(model: Model) -> Iterator[Block]:
+    is_weighted = model.design.weights is not None
+    spread = f"variance σ² over the weight, {model.design.weights_name}" if is_weighted else ""
+    yield Paragraph(
+        "The tests and intervals assume that the errors are independent, and that each is normal, "
+        f"with mean 0 and {spread or 'the same variance σ²'}: ε follows N(0, "
+        f"{'σ²/w' if is_weighted else 'σ²'}). The errors cannot be seen, so σ is estimated from "
+        "the residuals."
+    )
+    if reason := why_no_scatter(model):
+        yield Paragraph(reason)
+        return
+    formula = sqrt(Symbol("sse", r"\mathrm{SSE}") / (Symbol("n", "n") - Symbol("p", "p")))
+    yield calculation("s", formula, sse=model.numeric.sse, n=model.n, p=model.p)
+    within = np.mean(np.abs(row_sheet(model)["semistudentized"]) <= 2)
+    yield Paragraph(
+        f"With normal errors, about 95% of the {'weighted ' * is_weighted}residuals lie within "
+        f"2s = {say(2 * model.numeric.s)} of 0. Here {say(100 * within)}% do."
+    )

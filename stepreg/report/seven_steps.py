@@ -1,0 +1,94 @@
+"""The report: the seven steps of building a model, on the model that was asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from stepreg import data
+from stepreg.analysis.progress import progress
+from stepreg.document import Block, Heading, Items, Note, Paragraph
+from stepreg.formulas import Question
+from stepreg.model import Model
+from stepreg.report import adequacy, applying, estimating, proposing, usefulness
+from stepreg.report.collinearity import Collinearity
+from stepreg.report.conditions import Conditions
+from stepreg.report.headlines import headlines
+from stepreg.report.result import Result
+from stepreg.report.unusual import Unusual
+from stepreg.report.usefulness import Trial
+from stepreg.working.summary import Summary
+
+STEPS = (
+    "Collect the data",
+    "Propose a model",
+    "Estimate the coefficients",
+    "Specify the errors",
+    "Check that the model is adequate",
+    "Test whether the model is useful",
+    "Apply the model",
+)
+
+
+class Report(Result):
+    """The whole analysis. Its parts are attributes: `conditions`, `unusual`, `collinearity`,
+    and, if they were asked for, `selection` and `validation`.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        select: bool = False,
+        test: data.Table | None = None,
+        holdout: float | None = None,
+        order: str | bool | None = None,
+    ) -> None:
+        super().__init__(f"Regression report: {model.formula}")
+        self._model, self._trial = model, Trial(model, select, test, holdout)
+        self.selection, self.validation = self._trial.selection, self._trial.validation
+        self.conditions = Conditions(model, order)
+        self.collinearity = Collinearity(model) if model.design.intercept else None
+
+    @cached_property
+    def unusual(self) -> Unusual:
+        return Unusual(self._model)
+
+    def _blocks(self) -> Iterator[Block]:
+        model = self._model
+        yield from (Note(caution, "warning") for caution in proposing.cautions(model))
+        yield Heading("In brief")
+        yield Items(
+            list(headlines(model, self.conditions, self.unusual, self.collinearity, self._trial))
+        )
+        steps = (
+            proposing.the_data(model),
+            proposing.the_model(model),
+            self._estimates(),
+            estimating.the_errors(model),
+            adequacy.checks(model, self.conditions, self.unusual),
+            usefulness.tests(model, self.conditions, self._trial),
+            applying.predictions(model, self.conditions),
+        )
+        with progress("Writing the report") as show:
+            for number, (title, blocks) in enumerate(zip(STEPS, steps, strict=True), 1):
+                yield from [Heading(f"{number}. {title}"), *blocks]
+                show(number / len(STEPS))
+
+    def _estimates(self) -> Iterator[Block]:
+        yield from estimating.the_coefficients(self._model)
+        if self.collinearity and len(self._model.full_design.terms) > 1:
+            yield from [Heading("Collinearity", 2), *self.collinearity.blocks]
+        if self.selection:
+            yield Heading(self.selection.title, 2)
+            yield Paragraph(self._trial.scope())
+            yield from self.selection.blocks
+
+    def _data(self) -> Mapping[str, Any]:
+        parts = ("conditions", "unusual", "collinearity", "selection", "validation")
+        return {
+            "formula": self._model.formula,
+            **(Summary(self._model, Question()).data or {}),
+            "warnings": list(proposing.cautions(self._model)),
+            **{name: getattr(getattr(self, name), "data", None) for name in parts},
+        }
