@@ -1,0 +1,115 @@
+"""The verdict on a formula: it is right if it gives the right value whatever the data are."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from stepreg.algebra.functions import Value
+from stepreg.algebra.tree import Expr, Symbol
+from stepreg.errors import InputError
+from stepreg.formulas import Graph, Question, Route, Setting, Sheet, graph_for
+from stepreg.formulas.names import resolve
+from stepreg.marking.calculator import calculate, keyed_in
+from stepreg.marking.mistakes import wrong_routes
+from stepreg.marking.mistakes.slips import SIGN
+from stepreg.marking.replay import dice
+from stepreg.marking.targets import Target
+from stepreg.marking.verdicts import Cause, Finding
+
+SPECIMENS = 4
+
+
+def with_graph_names(tree: Expr, graph: Graph, names: Collection[str] | None = None) -> Expr:
+    """A typed formula in the graph's own names. `names` are the only ones that it may use."""
+    return tree.substitute({typed: Symbol(_name(typed, graph, names)) for typed in tree.names()})
+
+
+def _name(typed: str, graph: Graph, names: Collection[str] | None) -> str:
+    is_column = typed in graph and graph[typed].is_column and "j" not in typed
+    if typed in names if names is not None else is_column:
+        return typed
+    try:
+        name = resolve(typed, graph)
+    except InputError:
+        if names is None:
+            raise
+        name = typed
+    if names is not None and name not in names:
+        raise InputError(f"'{typed[:20]}' cannot be used here. Use {', '.join(names)}.")
+    return name
+
+
+def judge_formula(setting: Setting, target: Target, formula: Expr) -> Finding:
+    name = target.tree.name if isinstance(target.tree, Symbol) else ""
+    if name in formula.names():
+        return Finding("unreadable", f"A formula for {name} cannot use {name} itself.")
+    typed, right = _values(setting, formula), _values(setting, target.tree)
+    if _agree(typed, right):
+        return Finding("right", "formula")
+    wrong = [Route(extra[1], extra[0]) for extra in target.mistakes]
+    wrong += [*wrong_routes(setting, name), Route(-target.tree, SIGN.id)]
+    ids = dict.fromkeys(way.label for way in wrong if _agree(typed, _values(setting, way.tree)))
+    if ids:
+        return Finding("mistake", causes=tuple(Cause(id, name) for id in ids))
+    return Finding("wrong", "formula")
+
+
+@lru_cache(maxsize=256)
+def differs_in_general(setting: Setting, name: str, wrong: Expr) -> bool:
+    """Whether a wrong formula is wrong for all data. Dropping a sign is harmless for half."""
+    pairs = zip(_values(setting, wrong), _values(setting, Symbol(name)), strict=True)
+    return not any(_agree([one], [other]) for one, other in pairs)
+
+
+def value_on(sheet: Sheet, tree: Expr) -> Value:
+    """A name that the sheet lacks is a free variable, and is given an arbitrary value."""
+    size = len(sheet["y"]) if "y" in sheet else 0
+    values = {
+        name: keyed_in(sheet[name] if name in sheet else 1 + dice(f"{name} {size}", 2)[1])
+        for name in tree.names()
+    }
+    with np.errstate(all="ignore"):
+        return np.ravel(calculate(tree, values))
+
+
+def _values(setting: Setting, tree: Expr) -> list[Value]:
+    return [value_on(_specimen(setting, number), tree) for number in range(SPECIMENS)]
+
+
+def _agree(one: Sequence[Value], other: Sequence[Value]) -> bool:
+    return all(np.allclose(a, b, rtol=1e-8, atol=1e-11) for a, b in zip(one, other, strict=True))
+
+
+@lru_cache(maxsize=32)
+def _specimen(setting: Setting, number: int) -> Sheet:
+    """Arbitrary data. Specimens differ in n and in the signs of their slopes and residuals."""
+    graph, n, sign = graph_for(setting), setting.k + 7 + 2 * number, (-1) ** number
+
+    def column(name: str) -> Value:
+        return 1 + 3 * dice(f"{name} {number}", n + 1)[1:]
+
+    xs = {name: column(name) for name in graph.predictors()}
+    y = sign * sum(xs.values()) / (2 * setting.k or 1) + column("y") / 2
+    y[0] += (-1) ** (number // 2)
+    known = {"n": n, "k": setting.k, "y": y, "observed": y[0], **xs, **Question().inputs()}
+    known |= {"null": 0.3 * setting.has_null, "q": 2 + number, "sse_reduced": y @ y}
+    known |= {f"row_{name}": x[0] for name, x in xs.items()}
+    known |= {f"new_{name}": x[1] + 0.5 for name, x in xs.items()}
+    w = column("w") if setting.weighted else np.ones(n)
+    known |= {"w": w, "row_w": w[0], "new_w": w[1]} if setting.weighted else {}
+    return Sheet(graph, known | _solved(setting, list(xs.values()), y, w))
+
+
+def _solved(setting: Setting, xs: list[Value], y: Value, w: Value) -> dict[str, Value]:
+    """What the graph has no formula for, once there are more than two predictors."""
+    matrix = np.column_stack([np.ones(len(y))] * setting.intercept + xs)
+    inverse = np.linalg.inv(matrix.T * w @ matrix)
+    new = matrix[1] + 0.5 * (np.array(setting.coefficients) > 0)
+    solved = {"leverage": w[0] * matrix[0] @ inverse @ matrix[0]}
+    solved["new_leverage"] = new @ inverse @ new
+    for place, j in enumerate(setting.coefficients):
+        solved |= {f"b{j}": inverse[place] @ matrix.T @ (w * y), f"c_b{j}": inverse[place, place]}
+    return solved

@@ -1,0 +1,244 @@
+"""The second stage: the verdict on a number. The order is set out in docs/checking.md.
+
+A band of worst-case rounding errors would accept nearly anything. So an answer that is not close
+is compared with what many replayed students get, and the likelier explanation wins.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from stepreg.algebra.functions import Value
+from stepreg.marking.mistakes.slips import slips
+from stepreg.marking.paper import Paper
+from stepreg.marking.reading import Reading
+from stepreg.marking.replay import Replay
+from stepreg.marking.targets import Precision
+from stepreg.marking.verdicts import Cause, Finding
+
+#: Shares of a value's size: the allowance for rounding, and the least that a mistake must move it.
+ALLOWANCE, CLEARLY_OFF = 0.01, 0.02
+#: How near a replay with rounding must come. No replay rounds at just the student's places.
+NEAR = 0.003
+#: How likely one particular mistake is taken to be, against a right method.
+PRIOR = 0.25
+
+TWO_FIGURES = Precision(2)
+ROUNDED_EARLY = "rounded-early"
+
+
+class Judge:
+    def __init__(self, paper: Paper, part: str, reading: Reading) -> None:
+        self.paper, self.reading, self.value = paper, reading, reading.value
+        self.is_strict = paper.problem.is_strict
+        self.name = paper.problem.quantities[part]
+        self.key = paper.problem.key(self.name)
+        self.precision = paper.problem.targets[part].precision
+
+    def right(self) -> Finding | None:
+        """The right value at the digits typed, or at those asked for if they are more."""
+        if math.isnan(self.key.value) or math.isnan(self.value):
+            is_right = math.isnan(self.key.value) and math.isnan(self.value)
+            return Finding("right") if is_right else None
+        if abs(self.value - self.key.value) <= 1e-12 * abs(self.value) or self._is_float_zero:
+            return Finding("right")
+        if abs(self.value - self.key.value) > self._slack:
+            return None
+        figures = max(self.reading.figures or 0, self.precision.figures * bool(self.value))
+        return self._unless_rivalled(Finding("right", figures=self.reading.figures and figures))
+
+    def finding(self) -> Finding:
+        """The verdict on an answer that is not right. The first test that it passes decides."""
+        if math.isnan(self.key.value) or math.isnan(self.value):
+            return Finding("wrong", "undefined" if math.isnan(self.key.value) else "defined")
+        return (
+            self._from_earlier_answers()
+            or self._too_few_digits()
+            or self._exactly_a_mistake()
+            or self._within_allowance()
+            or self._after_rounding()
+            or Finding("wrong", "" if self.key.allows(self.value) else "impossible")
+        )
+
+    def _from_earlier_answers(self) -> Finding | None:
+        careful = self.paper.evidence.careful
+        finding = self._right_method(careful, self._gap(careful) <= self._slack)
+        if finding and finding.verdict == "rounding" and not self.is_strict:
+            coarse = tuple(filter(self._is_coarse, finding.sources))
+            if coarse and self._is_off_by(CLEARLY_OFF):
+                return self._rounded_early(coarse)
+        return finding
+
+    def _too_few_digits(self) -> Finding | None:
+        """A guess earns nothing: 0 never counts, and where marks are at stake nor does 1 digit."""
+        reading, asked = self.reading, self.precision.unit(self.key.value)
+        enough = 2 if self.is_strict and reading.unit > 10.1 * asked else 1
+        is_a_guess = (reading.figures or 0) < enough and (self.is_strict or reading.unit > 0.01)
+        if self.key.is_count or is_a_guess or reading.unit <= 2 * self._slack:
+            return None
+        fits = abs(self.paper.evidence.careful[self.name][0, 0] - self.value) <= reading.unit / 2
+        if fits or abs(self.key.value - self.value) <= reading.unit / 2:
+            return Finding("imprecise", "digits", figures=reading.figures)
+        return None
+
+    def _exactly_a_mistake(self) -> Finding | None:
+        """The allowance must not swallow a mistake, nor a mistake be blamed for honest rounding."""
+        evidence, replay = self.paper.evidence, self.paper.evidence.careful_mistaken
+        hits = self._gap(replay) <= self._mistake_slack
+        shares = evidence.shares(replay, self.name, hits, self._slack)
+        causes = (*evidence.nearest_first(self.name, shares), *self._slips(0))
+        if not causes:
+            return None
+        honest = (self._gap(evidence.rough) <= self._mistake_slack).mean()
+        if close := self._within_allowance():
+            if honest or (self.is_strict and causes[0].step != self.name):
+                return replace(close, causes=self._without_rounding(causes))
+            if causes[0].step != self.name and max(shares.values(), default=1) < 0.25:
+                return close
+        elif honest > PRIOR * max(shares.values(), default=1):
+            return Finding("imprecise", "rivalled", self._without_rounding(causes))
+        return self._mistake(causes)
+
+    def _within_allowance(self) -> Finding | None:
+        if not self._is_off_by(ALLOWANCE) or self._rounds_to_the_key:
+            return Finding("rounding")
+        careful = self.paper.evidence.careful
+        allowed = ALLOWANCE * self.key.size(careful[self.name]) + self._slack
+        finding = self._right_method(careful, self._gap(careful) <= allowed)
+        if finding and finding.verdict == "rounding" and self._is_off_by(CLEARLY_OFF):
+            return finding if finding.reason == "table" else self._rounded_early(finding.sources)
+        return finding
+
+    def _after_rounding(self) -> Finding | None:
+        evidence = self.paper.evidence
+        hits = self._nearness(evidence.rough)
+        honest = hits.mean()
+        if honest < PRIOR:
+            shares = self._rough_mistakes()
+            if shares and PRIOR * max(shares.values()) > honest:
+                return self._mistake(evidence.nearest_first(self.name, shares))
+        finding = self._right_method(evidence.rough, hits > 0)
+        if finding and finding.verdict == "rounding":
+            return self._rounded_early(())
+        return finding or self._among_rounded_values()
+
+    def _among_rounded_values(self) -> Finding | None:
+        """Between what replays give, though none gives it. Far out they are too sparse to trust."""
+        values = self.paper.evidence.rough[self.name][0]
+        share = min((values <= self.value).mean(), (values >= self.value).mean())
+        is_sound = not self.paper.faulty(self.paper.findings.keys() & self._earlier)
+        return self._rounded_early(()) if share > 0.01 and is_sound else None
+
+    def _rough_mistakes(self) -> dict[Cause, float]:
+        evidence, effect = self.paper.evidence, CLEARLY_OFF * self.key.size(self.key.value)
+        careful, rough = evidence.careful_mistaken, evidence.rough_mistaken
+        close = self._gap(careful) <= ALLOWANCE * self.key.size(self.value) + self._mistake_slack
+        shares = evidence.shares(rough, self.name, self._nearness(rough) > 0, effect)
+        for cause, share in evidence.shares(careful, self.name, close, effect).items():
+            shares[cause] = max(share / 2, shares.get(cause, 0))
+        return shares | dict.fromkeys(self._slips(ALLOWANCE), 0.25)
+
+    def _slips(self, allowance: float) -> list[Cause]:
+        """A lost sign, a slipped point or a percentage, in the right or the following value."""
+        values = (self.key.value, self.paper.evidence.careful[self.name][0, 0])
+        slack = self._mistake_slack + allowance * abs(self.value)
+        return [
+            Cause(id, self.name)
+            for id, factor in slips(self.key)
+            if self.value and any(abs(factor * value - self.value) <= slack for value in values)
+        ]
+
+    def _right_method(self, replay: Replay, hits: Value) -> Finding | None:
+        """The kindest account of an answer that these students got by right methods."""
+        traces = [replay.trace(self.name, int(each)) for each in np.flatnonzero(hits[0])[:6]]
+        if not traces:
+            return None
+        sources, used_table = min(traces, key=lambda t: (bool(self.paper.faulty(t[0])), t[1]))
+        if faulty := self.paper.faulty(sources):
+            if self.is_strict and any(map(self.paper.is_degenerate, faulty)):
+                return Finding("wrong", "degenerate", sources=faulty)
+            return Finding("follows", sources=faulty)
+        rounded = tuple(name for name in sources if self.paper.findings[name] != Finding("right"))
+        reason = "table" if used_table else "far" if self._is_off_by(5 * ALLOWANCE) else ""
+        return Finding("rounding", reason, sources=rounded)
+
+    def _mistake(self, causes: tuple[Cause, ...]) -> Finding:
+        """A mistake that an earlier answer has already been charged for is not charged again."""
+        if causes[0].id == ROUNDED_EARLY and len(causes) == 1:
+            return self._rounded_early(())
+        for name, earlier in self.paper.findings.items():
+            is_charged = earlier.verdict == "mistake" and causes[0] in earlier.causes
+            if is_charged and name in self._earlier:
+                return Finding("follows", sources=(name,))
+        return Finding("mistake", causes=causes)
+
+    def _rounded_early(self, sources: tuple[str, ...]) -> Finding:
+        return Finding("imprecise", "early", (Cause(ROUNDED_EARLY, self.name),), sources)
+
+    def _without_rounding(self, causes: tuple[Cause, ...]) -> tuple[Cause, ...]:
+        return tuple(cause for cause in causes if cause.id != ROUNDED_EARLY)
+
+    def _unless_rivalled(self, right: Finding) -> Finding:
+        """Where no marks are at stake, say if a mistake would give the very same digits."""
+        if self.is_strict:
+            return right
+        size, is_short = self.key.size(self.key.value), (self.reading.figures or 3) < 3
+        rivals = {
+            cause: abs(value - self.key.value)
+            for cause, value in self.paper.problem.evidence.usual_values(self.name)
+            if abs(value - self.value) <= self._slack and cause.id != ROUNDED_EARLY
+        }
+        clear = tuple(cause for cause, error in rivals.items() if error > CLEARLY_OFF * size)
+        if clear and is_short and not self.key.is_probability:
+            return Finding("imprecise", "rivalled", clear)
+        here = tuple(
+            c for c, error in rivals.items() if c.step == self.name and error > size / 1000
+        )
+        return replace(right, causes=here)
+
+    def _gap(self, replay: Replay) -> Value:
+        return abs(replay[self.name] - self.value)
+
+    def _nearness(self, replay: Replay) -> Value:
+        return self._gap(replay) <= self._mistake_slack + NEAR * self.key.size(self.value)
+
+    def _is_off_by(self, share: float) -> bool:
+        error = abs(self.value - self.key.value)
+        return bool(error > share * self.key.size(self.key.value) + self._slack)
+
+    def _is_coarse(self, name: str) -> bool:
+        return (self.paper.typed[name].figures or 3) < 3
+
+    @cached_property
+    def _earlier(self) -> set[str]:
+        return self.paper.problem.network.distances(self.name).keys() - {self.name}
+
+    @property
+    def _rounds_to_the_key(self) -> bool:
+        """More digits than were asked for are never held against an answer."""
+        half = self.precision.unit(self.key.value) / 2
+        return self.is_strict and not self.key.is_count and abs(self.value - self.key.value) <= half
+
+    @property
+    def _is_float_zero(self) -> bool:
+        is_noise = not self.key.sheet.exact and abs(self.key.value) < 1e-11
+        return is_noise and self.value == 0 and not self.key.is_probability
+
+    @cached_property
+    def _slack(self) -> float:
+        """Half the last place that was typed or asked for, whichever is finer."""
+        asked = self.precision.unit(min(abs(self.value), abs(self.key.value)) or self.value)
+        if self.key.is_probability and not self.is_strict:
+            asked = max(asked, 0.001)  # as software prints them
+        unit = 0 if self.key.is_count else min(self.reading.unit, asked)
+        return unit * 0.500001 + 1e-12 * abs(self.value)
+
+    @cached_property
+    def _mistake_slack(self) -> float:
+        """The same, but two figures are enough to recognise a mistake by."""
+        unit = 0 if self.key.is_count else min(self.reading.unit, TWO_FIGURES.unit(self.value))
+        return max(self._slack, unit * 0.500001, 1e-9 * abs(self.key.value) * (not self.value))

@@ -1,0 +1,80 @@
+"""How mistakes are declared. A function's name is the id, and its body is the wrong formula.
+
+    @mistake("b1", "Run over rise", "divide Sxx by Sxy", "A slope is rise over run.")
+    def slope_reciprocal(sxx, sxy):
+        return sxx / sxy
+
+Parameters are quantities, as in `stepreg.formulas`. One that names the mistaken quantity itself
+stands for its right value. A formula applies wherever all its parameters exist.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from stepreg.formulas.declaring import F, Formula
+from stepreg.formulas.setting import Condition, always
+
+
+@dataclass(frozen=True)
+class Mistake:
+    id: str
+    title: str
+    advice: str
+    action: str = ""  #: finishes "This is what you get if you…"; empty if no number shows it
+    is_convention: bool = False  #: some books define the quantity this way
+
+    @property
+    def feedback(self) -> str:
+        return self.explained()
+
+    def explained(self, step: str = "") -> str:
+        """The feedback. `step` is the earlier quantity in which the mistake was made, if any."""
+        if not self.action:
+            return self.advice
+        where = f", in finding {step}," if step else ""
+        return f"This is what you get if{where} you {self.action}. {self.advice}"
+
+
+@dataclass(frozen=True)
+class WrongFormula:
+    id: str
+    quantity: str  #: empty for a formula that needs an exercise to say what it is about
+    formula: Formula
+    when: Condition
+
+
+MISTAKES: dict[str, Mistake] = {}
+WRONG_FORMULAS: list[WrongFormula] = []
+
+
+def also(id: str, quantities: str, when: Condition = always) -> Callable[[F], F]:
+    """Add another form that a mistake takes, in each of the quantities named."""
+
+    def register(formula: F) -> F:
+        WRONG_FORMULAS.extend(WrongFormula(id, q, formula, when) for q in quantities.split(" "))
+        return formula
+
+    return register
+
+
+def mistake(
+    quantities: str,
+    title: str,
+    action: str,
+    advice: str,
+    when: Condition = always,
+    is_convention: bool = False,
+) -> Callable[[F], F]:
+    """Name a mistake, and give the formula by which it finds each of the quantities named."""
+
+    def register(formula: F) -> F:
+        id = formula.__name__.replace("_", "-")
+        MISTAKES[id] = Mistake(id, title, advice, action, is_convention)
+        return also(id, quantities, when)(formula)
+
+    return register
+
+
+def idea(id: str, title: str, advice: str) -> None:
+    """Name a misunderstanding that shows in a choice or a sentence, and not in a number."""
+    MISTAKES[id] = Mistake(id, title, advice)

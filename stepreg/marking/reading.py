@@ -1,0 +1,165 @@
+"""The first stage: from what a student typed to a number, a bound or a formula.
+
+Nothing typed is executed, and `read_number.js` follows the same rules for pages.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from stepreg.algebra.functions import LOOKUPS, evaluate
+from stepreg.algebra.tree import Apply, Expr
+from stepreg.errors import InputError
+from stepreg.syntax import parse_arithmetic
+
+MAX_LENGTH = 200
+LARGEST = 1e300
+
+_NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?"
+_PLAIN = re.compile(rf"([-+]?) ?({_NUMBER}) ?(%?)")
+_BELOW = re.compile(rf"(?:[pP] ?)?(?:<=?|≤) ?({_NUMBER})")
+_ABOVE = re.compile(rf"(?:[pP] ?)?(?:>=?|≥) ?({_NUMBER})")
+_BETWEEN = re.compile(rf"({_NUMBER}) ?(?:<=?|≤) ?[pP] ?(?:<=?|≤) ?({_NUMBER})")
+_TIMES_TEN = re.compile(r"^([-+]?[0-9.]+) ?[x×*·] ?10(?:\^|\*\*)\(?([-+]?[0-9]+)\)?$")
+_UNDEFINED = ("undefined", "not defined", "does not exist")
+_NOT_NUMBERS = re.compile(r"[-+]?(nan|inf|infinity|∞|none|true|false|na|n/a)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A number. `unit` is the place of its last digit; arithmetic has none, and no `figures`."""
+
+    value: float
+    figures: int | None = None
+    unit: float = 0.0
+    is_percentage: bool = False
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """A p-value that is only said to lie in a range, as in `<0.001`."""
+
+    low: float
+    high: float
+
+
+def read_number(typed: object) -> Reading | Bounds | None:
+    """A number, arithmetic on numbers, or `<0.001`. None if nothing was typed.
+
+    >>> read_number("−2,50")
+    Reading(value=-2.5, figures=3, unit=0.01, is_percentage=False)
+    >>> read_number("43/35").value
+    1.2285714285714286
+    """
+    answer = _read(_tidied(typed))
+    if isinstance(answer, Expr):
+        raise InputError(
+            f"'{answer.names()[0][:20]}' is not a number. "
+            "Give a number, or arithmetic on numbers, with no names or units."
+        )
+    return answer
+
+
+def read_answer(typed: object) -> Reading | Bounds | Expr | None:
+    """The same, or a formula, or a range read from a table, or the word "undefined".
+
+    >>> read_answer("0.01 < p < 0.02")
+    Bounds(low=0.01, high=0.02)
+    """
+    text = _tidied(typed)
+    if text.lower() in _UNDEFINED:
+        return Reading(math.nan)
+    if above := _ABOVE.fullmatch(text):
+        return Bounds(float(above[1]), 1.0)
+    if between := _BETWEEN.fullmatch(text):
+        return Bounds(float(between[1]), float(between[2]))
+    return _read(text)
+
+
+def read_formula(typed: object) -> Expr | None:
+    """A formula, even one with no names in it. None if nothing was typed."""
+    text = _tidied(typed)
+    return _parsed(text) if text else None
+
+
+def _read(text: str) -> Reading | Bounds | Expr | None:
+    if not text:
+        return None
+    if plain := _PLAIN.fullmatch(text):
+        return _plain(plain[1] + plain[2], bool(plain[3]))
+    if below := _BELOW.fullmatch(text):
+        return Bounds(0.0, _finite(float(below[1])))
+    tree = _parsed(text)
+    if tree.names():
+        return tree
+    with np.errstate(all="ignore"):
+        return Reading(_finite(float(evaluate(tree, {}))))
+
+
+def _plain(digits: str, is_percentage: bool) -> Reading:
+    """The zeros that end a whole number may only be holding places, so they do not count."""
+    number = Decimal(digits).scaleb(-2 * is_percentage)
+    number = number.normalize() if re.fullmatch(r"[-+]?[0-9]+", digits) else number
+    _, figures, exponent = number.as_tuple()
+    count = len(figures) if number else 0
+    return Reading(_finite(float(number)), count, float(f"1e{exponent}"), is_percentage)
+
+
+def _finite(value: float) -> float:
+    if math.isnan(value):
+        raise InputError("That has no value. Look for 0/0, or the root or log of a negative.")
+    if abs(value) > LARGEST:
+        raise InputError("That is too large to be an answer, or divides by zero.")
+    return value
+
+
+def _parsed(text: str) -> Expr:
+    if _NOT_NUMBERS.fullmatch(text):
+        raise InputError(f"'{text}' is not a number. Give one, such as 1.25 or 43/35.")
+    tree = parse_arithmetic(text)
+    functions = {node.function for node in tree.walk() if isinstance(node, Apply)}
+    if functions & LOOKUPS or ("total" in functions and not tree.names()):
+        raise InputError("An answer can use + - * / ^, sqrt, abs, exp, ln and log10.")
+    return tree
+
+
+def _tidied(typed: object) -> str:
+    """The text with plain signs, single spaces, decimal points and no grouping of digits."""
+    text = _as_text(typed)
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"That is too long for an answer: the limit is {MAX_LENGTH} characters.")
+    text = re.sub("[−–—]", "-", re.sub("[\u200b\ufeff]", "", text))
+    text = re.sub(r"^(?:[=≈~] ?)?(-?)[$£€]?", r"\1", " ".join(text.split()))
+    text = re.sub(r"(?<![0-9.,])[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+(?![0-9])", _ungrouped, text)
+    return _TIMES_TEN.sub(r"\1e\2", re.sub(r"[0-9.]*,[0-9.,]*[0-9]", _with_point, text))
+
+
+def _as_text(typed: object) -> str:
+    """A float has lost its trailing zeros, and its `.0` was never typed."""
+    if isinstance(typed, int) and abs(typed) > LARGEST:
+        return "1e999"
+    if isinstance(typed, float | np.floating):
+        return str(typed).removesuffix(".0")
+    return "" if typed is None else str(typed)
+
+
+def _ungrouped(match: re.Match[str]) -> str:
+    return re.sub("[^0-9]", "", match[0])
+
+
+def _with_point(match: re.Match[str]) -> str:
+    """A number that has commas in it, without them."""
+    number = match[0]
+    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", number):
+        whole, decimal = number.replace(",", ""), number.replace(",", ".")
+        raise InputError(f"Does {number} mean {whole} or {decimal}? Type the one that you mean.")
+    if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?", number):
+        return number.replace(",", "")
+    if re.fullmatch(r"([0-9]*|[1-9][0-9]{0,2}(\.[0-9]{3})+),[0-9]+", number):
+        return number.replace(".", "").replace(",", ".")
+    raise InputError(f"The commas in {number} are unclear. Give one number, such as 1234.5.")

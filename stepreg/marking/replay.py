@@ -1,0 +1,141 @@
+"""Work a problem again, as many different students would, all at once.
+
+Each student has their own routes and their own habits of rounding. Values are arrays with one
+column a student. Row 0 is the right method, and each further row has one mistake in it.
+"""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Mapping
+from functools import lru_cache
+from hashlib import shake_128
+
+import numpy as np
+
+from stepreg.algebra.functions import Value
+from stepreg.formulas import Route
+from stepreg.marking.calculator import calculate, round_to
+from stepreg.marking.key import COUNT
+from stepreg.marking.network import Network, Step
+from stepreg.marking.reading import Reading
+from stepreg.marking.verdicts import Cause
+
+#: Habits of rounding, as (figures, decimals): whichever keeps more is used.
+HABITS = np.array(
+    [(3, -99), (3, -99), (3, -99), (4, -99), (4, -99), (5, -99), (6, -99), (2, 2), (2, 3), (2, 4)]
+)
+UNROUNDED = 15
+
+
+@lru_cache(maxsize=4096)
+def dice(about: str, students: int) -> Value:
+    """A number in [0, 1) for each student, the same on every run. The first student's is 0."""
+    throws = np.frombuffer(shake_128(about.encode()).digest(2 * students), "<u2") / 65536
+    throws[0] = 0
+    return throws
+
+
+@lru_cache(maxsize=4096)
+def _habits(name: str, students: int) -> tuple[Value, Value]:
+    """Half the students keep to one habit and half vary. Many leave the plain totals unrounded."""
+    throws = np.where(dice("varies", students) < 0.5, dice("habit", students), dice(name, students))
+    figures, decimals = HABITS[(throws * len(HABITS)).astype(int)].T
+    keeps = dice(f"keeps {name}", students) < 0.4 * (dice("skips", students) > 0.5)
+    if name.startswith("sum_"):
+        keeps = dice("totals", students) < 0.6
+    return np.where(keeps, UNROUNDED, figures), decimals
+
+
+class Replay:
+    """The first student takes the usual routes, and works from every answer just as typed."""
+
+    def __init__(
+        self,
+        network: Network,
+        typed: Mapping[str, Reading],
+        students: int,
+        rounds: bool = False,
+        errs: bool = False,
+    ) -> None:
+        self.network, self.typed, self.students, self.rounds = network, typed, students, rounds
+        wrong = [(name, route) for name, step in network.steps.items() for route in step.wrong]
+        self.causes = [Cause(route.label, name) for name, route in wrong] if errs else []
+        self._found: dict[str, Value] = {}
+        self._carried: dict[str, Value] = {}
+        self._choices: dict[str, Value] = {}
+        self._copied: dict[str, Value] = {}
+        self._next_row = 1
+        self._steps = iter(network.steps.items())
+
+    def __getitem__(self, name: str) -> Value:
+        """What each student finds for a quantity, before rounding it."""
+        with np.errstate(all="ignore"):
+            while name not in self._found:
+                self._work(*next(self._steps))
+        return np.broadcast_to(self._found[name], (len(self.causes) + 1, self.students))
+
+    def trace(self, name: str, student: int) -> tuple[list[str], bool]:
+        """The typed answers that one student's value rests on, and whether a table was read."""
+        sources, used_table, queue = [], False, [name]
+        for later in queue:
+            if later != name and later in self._copied and self._copied[later][student]:
+                sources.append(later)
+            elif later in self._choices:
+                route = self.network.steps[later].routes[self._choices[later][student]]
+                used_table |= route.label == "table"
+                queue.extend(earlier for earlier in route.inputs if earlier not in queue)
+        return sources, used_table
+
+    def _work(self, name: str, step: Step) -> None:
+        found = self._by_right_routes(name, step) if step.routes else self.network.true(name)
+        if self.causes and step.wrong:
+            found = self._with_mistakes(name, step, found)
+        self._found[name] = found
+        carried = self._rounded(name, step, found) if self.rounds else found
+        self._carried[name] = self._as_typed(name, carried) if name in self.typed else carried
+
+    def _by_right_routes(self, name: str, step: Step) -> Value:
+        """A quarter of the students keep to the usual route, and the rest take any."""
+        throws = np.maximum(dice(f"route {name}", self.students) - 0.25, 0) / 0.75
+        choices = self._choices[name] = (throws * len(step.routes)).astype(int)
+        found = None
+        for number, route in enumerate(step.routes):
+            by_machine = self.network.is_by_machine(route)
+            value = self.network.true(name) if by_machine else calculate(route.tree, self._carried)
+            found = value if found is None else np.where(choices == number, value, found)
+        return found
+
+    def _with_mistakes(self, name: str, step: Step, right: Value) -> Value:
+        shape = (len(self.causes) + 1, self.students)
+        found = np.full(shape, right)
+        for route in step.wrong:
+            value = calculate(route.tree, self._inputs(route, {name: right}))
+            found[self._next_row] = value[0] if np.ndim(value) == 2 else value
+            self._next_row += 1
+        return found
+
+    def _inputs(self, wrong: Route, own: Mapping[str, Value]) -> dict[str, Value]:
+        """A wrong formula works from row 0, and from right values that are not yet reached."""
+        reached = {} if self.network.is_by_machine(wrong) else ChainMap(dict(own), self._carried)
+        values = {n: reached[n] if n in reached else self.network.true(n) for n in wrong.inputs}
+        return {n: v[..., :1, :] if np.ndim(v) > 1 else v for n, v in values.items()}
+
+    def _rounded(self, name: str, step: Step, value: Value) -> Value:
+        """Counts and data are never rounded, nor is a short number that the problem gives."""
+        if not step.routes:
+            true = self.network.true(name)
+            if self.network.is_column(name) or float(f"{true:.8g}") == true:
+                return value
+        return value if COUNT.fullmatch(name) else round_to(value, *_habits(name, self.students))
+
+    def _as_typed(self, name: str, own: Value) -> Value:
+        """Most carry on from the typed answer. Some kept more digits, and a few never used it."""
+        reading, style = self.typed[name], dice("style", self.students)
+        may_keep = (style > 0.4) & (dice(f"more {name}", self.students) < 4 * (style - 0.4))
+        agrees = abs(own - reading.value) <= reading.unit * 0.5001
+        keeps = np.atleast_2d((may_keep & agrees) | (style > 0.92))
+        self._copied[name] = ~keeps[0]
+        unseen = may_keep * (dice(f"unseen {name}", self.students) - 0.5) * reading.unit
+        is_blurred = self.rounds and not COUNT.fullmatch(name)
+        return np.where(keeps, own, reading.value + unseen * is_blurred)

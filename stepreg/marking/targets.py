@@ -1,0 +1,58 @@
+"""What a question asks for, and how precisely."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TypeAlias
+
+from stepreg.algebra.decimals import decimal, rounded
+from stepreg.algebra.tree import Expr
+
+#: An exercise's own wrong formula: its id, its tree and, if it has any of its own, its feedback.
+ExtraMistake: TypeAlias = tuple[str, Expr] | tuple[str, Expr, str]
+
+
+@dataclass(frozen=True)
+class Precision:
+    """Significant figures or, if they are given, decimal places.
+
+    >>> Precision(decimals=2).write(43 / 35), str(Precision(figures=3))
+    ('1.23', '3 significant figures')
+    """
+
+    figures: int = 3
+    decimals: int | None = None
+
+    def unit(self, value: float) -> float:
+        """The place of the last digit that is asked for, in a number of this size."""
+        if self.decimals is not None:
+            return 10.0**-self.decimals
+        return 10.0 ** (math.floor(math.log10(abs(value))) + 1 - self.figures) if value else 0.0
+
+    def write(self, value: float) -> str:
+        """The value as a student would type it."""
+        if self.decimals is None or not math.isfinite(value):
+            return decimal(value, self.figures)
+        figures = Decimal(str(value)).adjusted() + 1 + self.decimals
+        number = rounded(value, figures) if figures > 0 else round(value, self.decimals) + 0.0
+        return f"{number:.{self.decimals}f}"
+
+    def __str__(self) -> str:
+        if self.decimals is None:
+            return f"{self.figures} significant figure{'s' * (self.figures != 1)}"
+        if self.decimals == 0:
+            return "the nearest whole number"
+        return f"{self.decimals} decimal place{'s' * (self.decimals != 1)}"
+
+
+@dataclass(frozen=True)
+class Target:
+    """A quantity, or arithmetic on quantities and on the names of earlier targets."""
+
+    tree: Expr
+    precision: Precision = Precision()
+    mistakes: Sequence[ExtraMistake] = ()
+    percent: bool = False  #: the key is in per cent, so that 12% means 12

@@ -1,0 +1,160 @@
+"""The third stage: a finding in words. It is never told the right value, so it cannot give it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from stepreg.algebra.printing import to_text
+from stepreg.formulas.graph import Graph, Plan
+from stepreg.marking.key import COUNT, possible_range
+from stepreg.marking.mistakes import MISTAKES
+from stepreg.marking.targets import Target
+from stepreg.marking.verdicts import SOUND, Cause, Finding, Mark
+
+#: More explanations than this would be a list of guesses.
+MOST_CAUSES = 3
+
+SENTENCES = {
+    ("blank", ""): "No answer was given.",
+    ("right", "formula"): "Right: this formula holds for any data.",
+    ("right", "here"): "Right for these numbers, though the formula does not hold for all data.",
+    ("rounding", "table"): "Right, as nearly as a printed table allows.",
+    ("imprecise", "loose"): "True, but it says too little. Give the value, or a narrower range.",
+    ("wrong", "loose"): "That bound says too little. Give the value, unless it is below 0.001.",
+    ("wrong", "formula"): "This formula does not give the right value in general.",
+    ("wrong", "undefined"): "This quantity is undefined here. Look for a division by zero.",
+    ("wrong", "defined"): "This quantity does have a value here.",
+}
+
+
+@dataclass(frozen=True)
+class Wording:
+    graph: Graph
+    plan: Plan  #: the routes to all that is not given
+    findings: Mapping[str, Finding]  #: by quantity, for every answer
+    is_strict: bool
+
+    def mark(self, part: str, name: str, target: Target, finding: Finding) -> Mark:
+        named = finding.causes if finding.verdict not in SOUND else ()
+        feedback = SENTENCES.get((finding.verdict, finding.reason))
+        feedback = feedback or self._feedback(name, target, finding)
+        return Mark(part, finding.verdict, tuple(cause.id for cause in named), feedback)
+
+    def _feedback(self, name: str, target: Target, finding: Finding) -> str:
+        sources, many = self._listed(finding.sources), len(finding.sources) > 1
+        match finding.verdict, finding.reason:
+            case "right" | "rounding", _:
+                return self._sound(finding) + self._also_given_by(name, target, finding)
+            case "follows", _:
+                those = "those" if many else "that"
+                return (
+                    f"Follows correctly from your {sources}. Fix {those}, and this will come right."
+                )
+            case "imprecise", _:
+                return self._imprecise(name, target, finding)
+            case "mistake", _:
+                return self._causes(name, target, finding.causes)
+            case "wrong", "degenerate":
+                return f"This rests on your {sources}, too far off to carry any marks forward."
+            case "wrong", _:
+                return f"{_why_wrong(name, finding)} {self._what_to_check(name)}"
+        return finding.reason
+
+    def _sound(self, finding: Finding) -> str:
+        if finding.verdict == "right":
+            is_short = finding.figures and finding.figures < 3 and not self.is_strict
+            figures = f"{finding.figures} significant figure{'s' * (finding.figures != 1)}"
+            return f"Right, to {figures}." if is_short else "Right."
+        if finding.reason == "far":
+            sources = f" in your {self._listed(finding.sources)}" if finding.sources else ""
+            return f"Right method, but the rounding{sources} has moved it a lot. Keep more digits."
+        return "Right method. It is a little off, through rounding along the way."
+
+    def _also_given_by(self, name: str, target: Target, finding: Finding) -> str:
+        if not finding.causes or self.is_strict:
+            return ""
+        return f" {self._rival(name, finding.causes[0])}"
+
+    def _rival(self, name: str, cause: Cause) -> str:
+        mistake = MISTAKES.get(cause.id)
+        where = f", in finding {self._symbol(cause.step)}," if cause.step != name else ""
+        how = f"if{where} you {mistake.action}" if mistake and mistake.action else "by a mistake"
+        return f"You would get the same digits {how}. Use more digits to tell the two apart."
+
+    def _imprecise(self, name: str, target: Target, finding: Finding) -> str:
+        if finding.reason == "digits":
+            return f"Right as far as it goes, but give at least {target.precision}.".replace(
+                "at least the nearest", "it to the nearest"
+            )
+        if finding.reason == "rivalled" and finding.causes:
+            return f"This may be the right method, rounded. {self._rival(name, finding.causes[0])}"
+        what = f"your {self._listed(finding.sources)}" if finding.sources else "an earlier step"
+        return (
+            f"This is what the right method can give if you round {what} before you use it. "
+            "Keep six figures or more, and round only at the end."
+        )
+
+    def _causes(self, name: str, target: Target, causes: tuple[Cause, ...]) -> str:
+        own = {extra[0]: extra[-1] for extra in target.mistakes if len(extra) > 2}
+        sentences = []
+        for cause in causes[:MOST_CAUSES]:
+            step = self._symbol(cause.step) if cause.step != name else ""
+            known = MISTAKES[cause.id].explained(step) if cause.id in MISTAKES else ""
+            sentences.append(str(own.get(cause.id, known)))
+        first, *others = [sentence for sentence in sentences if sentence] or [UNWORDED]
+        return " ".join([first, *(s.replace("This is what", "It is also what", 1) for s in others)])
+
+    def _what_to_check(self, name: str) -> str:
+        earlier = self._steps_before(name)
+        unsound = [each for each in earlier if not self._is_sound(each)]
+        answered = [each for each in unsound if each in self.findings]
+        if answered:
+            return f"It does not follow from your {self._listed(answered)} either."
+        if unsound:
+            hint = "" if self.is_strict else f" ({', '.join(f'{each}=…' for each in unsound)})"
+            return f"Check your {self._listed(unsound)} next{hint}."
+        if self.is_strict or name not in self.plan:
+            return "Go through this step again."
+        step = f"{self._symbol(name)} = {to_text(self.plan[name].tree)}"
+        if earlier:
+            are = "are" if len(earlier) > 1 else "is"
+            return (
+                f"Your {self._listed(earlier)} {are} right, so go through this step again: {step}."
+            )
+        return f"Go through this step again: {step}."
+
+    def _steps_before(self, name: str) -> list[str]:
+        """The nearest earlier quantities that a student works out, looking through columns."""
+        found: list[str] = []
+        for earlier in self.plan[name].inputs if name in self.plan else ():
+            if earlier in self.graph and self.graph[earlier].is_column:
+                found += self._steps_before(earlier)
+            elif earlier in self.findings or (
+                earlier in self.plan and not COUNT.fullmatch(earlier)
+            ):
+                found.append(earlier)
+        return list(dict.fromkeys(found))
+
+    def _is_sound(self, name: str) -> bool:
+        return name in self.findings and self.findings[name].verdict in SOUND
+
+    def _symbol(self, name: str) -> str:
+        return to_text(self.graph[name].symbol) if name in self.graph else "earlier answer"
+
+    def _listed(self, names: Iterable[str]) -> str:
+        *others, last = list(dict.fromkeys(map(self._symbol, names))) or [""]
+        return f"{', '.join(others)} and {last}" if others else last
+
+
+UNWORDED = "This is what a known mistake in an earlier part gives."
+
+
+def _why_wrong(name: str, finding: Finding) -> str:
+    if finding.reason != "impossible":
+        return "Not right, and no common mistake explains it."
+    low, high = possible_range(name)
+    if math.isinf(high):
+        return "Not right: this quantity is never negative."
+    return f"Not right: this quantity always lies between {low} and {high}.".replace("-", "−")
