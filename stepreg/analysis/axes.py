@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 FITTED = "the fitted values"
 ROW_ORDER = "the row number"
+#: With more points than this, a plot or one panel of a grid draws a sample, and the extremes.
+MOST_POINTS, MOST_IN_PANEL = 30_000, 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,10 @@ def fitted_axis(model: Model) -> Axis:
     return Axis(FITTED, np.round(fitted / step) * step if step else fitted)
 
 
+def row_axis(model: Model) -> Axis:
+    return Axis(ROW_ORDER, model.design.rows.astype(float))
+
+
 def predictor_axes(model: Model) -> list[Axis]:
     """Each predictor once: a power of x is left out if x is there."""
     names = {variable.name for variable in model.design.variables}
@@ -68,14 +74,14 @@ def axis_named(model: Model, name: str) -> Axis:
     if name == "fitted":
         return fitted_axis(model)
     if name == "order" and name not in model.table:
-        return Axis(ROW_ORDER, model.design.rows.astype(float))
+        return row_axis(model)
     return Axis.of(model.table.column(model.table.resolve(name))).take(model.design.rows - 1)
 
 
 def time_axis(model: Model, order: Any) -> Axis:
     """The order of collection: True for the rows as they stand, or the name of a column."""
     if order is True:
-        return Axis(ROW_ORDER, model.design.rows.astype(float))
+        return row_axis(model)
     if not isinstance(order, str):
         raise InputError("order is the name of a column, or True if the rows are in time order.")
     axis = axis_named(model, order)

@@ -1,9 +1,11 @@
 """Analyse a model in seven steps, from a first look at the data to predictions."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from stepreg.cli import options
+from stepreg.document.terminal import write
 from stepreg.errors import InputError
 
 EXAMPLES = """examples:
@@ -52,4 +54,6 @@ def run(args: Namespace) -> int:
         select=args.select, test=test, holdout=args.holdout, order=args.order
     )
     options.emit(report, args)
+    for warning in report.warnings if args.output else ():
+        write(f"Warning: {warning}", sys.stderr)
     return 0

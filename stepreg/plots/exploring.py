@@ -13,8 +13,6 @@ from stepreg.analysis.residuals import Array
 from stepreg.plots.panels import MOST_BOXES, boxes, figure_of, grid, name_levels, points, thin_ticks
 from stepreg.plots.style import BLUE, INK, ORANGE, label, literal, new_axes, new_figure
 
-#: The points in each panel of a scatter matrix.
-MOST_IN_MATRIX = 1500
 #: The bands of rows in a missing-value map.
 BANDS = 300
 DIVERGING = LinearSegmentedColormap.from_list("r", [ORANGE, "white", BLUE])
@@ -32,7 +30,7 @@ def plot_missing(columns: Sequence[Axis], ax: Axes | None = None) -> Figure:
         names.append(f"{literal(column.name, 24)} ({len(missing):,})")
     ax.set_yticks(range(len(columns)), names)
     ax.set(xlim=(0.5, n + 0.5), ylim=(len(columns) - 0.4, -0.6))
-    ax.locator_params(axis="x", integer=True)
+    thin_ticks(ax, np.array([1, n]))
     label(ax, x="Row", title="Missing values")
     return figure_of(ax)
 
@@ -59,6 +57,7 @@ def _draw_histogram(ax: Axes, values: Array) -> float:
         edges = np.histogram_bin_edges(values, int(np.clip(2 * len(values) ** (1 / 3), 5, 30)))
     counts = np.histogram(values, edges)[0]
     ax.stairs(counts, edges, fill=True, color=BLUE, alpha=0.55)
+    ax.vlines(edges[1:-1], 0, np.minimum(counts[1:], counts[:-1]), color="white", linewidth=0.6)
     thin_ticks(ax, values)
     return float(counts.max())
 
@@ -114,7 +113,7 @@ def plot_scatter_matrix(columns: Sequence[Axis]) -> Figure:
             ax.set_visible(False)
             continue
         both = ~np.isnan(across.values + up.values)
-        points(ax, across.values[both], up.values[both], MOST_IN_MATRIX * (20 if m == 1 else 1))
+        points(ax, across.values[both], up.values[both], is_panel=m > 1)
         if m > 1:
             ax.locator_params(nbins=3)
         room = max(int(75 / m), 12)

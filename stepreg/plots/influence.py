@@ -13,12 +13,12 @@ from stepreg.analysis.influence import Cutoffs, added_variable, cutoffs_for, row
 from stepreg.analysis.residuals import Array, scattered
 from stepreg.errors import InputError
 from stepreg.plots.panels import (
-    MOST_POINTS,
     figure_of,
     grid,
     name_points,
     points,
     reference_line,
+    thin_ticks,
 )
 from stepreg.plots.style import BLUE, GREY, INK, ORANGE, label, literal, new_axes, scatter
 
@@ -31,7 +31,7 @@ MOST_NAMED = 5
 def plot_influence(model: Model, cutoffs: Cutoffs = "textbook", ax: Axes | None = None) -> Figure:
     """Studentized residuals against leverage. The rows with the largest Cook's distances are named.
 
-    Those are ringed, and a ring's area shows the distance. Dashed lines mark the cut-offs.
+    Those are ringed, and a larger ring means a larger distance. Dashed lines mark the cut-offs.
     """
     scattered(model)
     sheet, limits, ax = row_sheet(model), cutoffs_for(model, cutoffs), new_axes(ax)
@@ -44,7 +44,7 @@ def plot_influence(model: Model, cutoffs: Cutoffs = "textbook", ax: Axes | None 
     for side in (-1, 1) if np.isfinite(limits["studentized"]) else ():
         reference_line(ax, side * limits["studentized"], dashed=True)
     top = _most_influential(cooks)
-    areas = 130 * cooks[top] / (cooks.max(initial=0) or 1)
+    areas = 50 + 110 * cooks[top] / (cooks.max(initial=0) or 1)
     ax.scatter(x[top], y[top], areas, facecolors="none", edgecolors=ORANGE, zorder=3)
     ax.margins(0.08)
     ax.set_xlim(left=0)
@@ -67,10 +67,9 @@ def plot_cooks(model: Model, cutoffs: Cutoffs = "textbook", ax: Axes | None = No
     if cooks.max() > (limit := cutoffs_for(model, cutoffs)["cooks_d"]) / 3:
         reference_line(ax, limit, dashed=True)
     top = _most_influential(cooks)
-    scatter(ax, rows[top], cooks[top], s=14)
     ax.margins(y=0.08)
     ax.set_ylim(bottom=0)
-    ax.locator_params(axis="x", integer=True)
+    thin_ticks(ax, rows)
     name_points(ax, rows[top], cooks[top], rows[top])
     label(ax, "Row", "Cook's distance")
     return figure_of(ax)
@@ -79,7 +78,7 @@ def plot_cooks(model: Model, cutoffs: Cutoffs = "textbook", ax: Axes | None = No
 def plot_added_variable(model: Model, position: int, ax: Axes | None = None) -> Figure:
     """One coefficient as a simple regression, with the other columns taken out of both axes."""
     ax = new_axes(ax)
-    _draw_added_variable(ax, model, position, MOST_POINTS)
+    _draw_added_variable(ax, model, position, is_panel=False)
     label(ax, y=f"{model.design.response.name}, given the others")
     return figure_of(ax)
 
@@ -87,7 +86,7 @@ def plot_added_variable(model: Model, position: int, ax: Axes | None = None) -> 
 def plot_added_variables(model: Model, positions: Sequence[int]) -> Figure:
     figure, axes = grid(len(positions))
     for ax, position in zip(axes, positions, strict=True):
-        _draw_added_variable(ax, model, position, 3000)
+        _draw_added_variable(ax, model, position, is_panel=True)
         label(ax, x=model.names[position])
     for add_label, name in (
         (figure.supxlabel, "Each predictor"),
@@ -97,10 +96,10 @@ def plot_added_variables(model: Model, positions: Sequence[int]) -> Figure:
     return figure
 
 
-def _draw_added_variable(ax: Axes, model: Model, position: int, most: int) -> None:
+def _draw_added_variable(ax: Axes, model: Model, position: int, is_panel: bool) -> None:
     x, y = added_variable(model, position)
     ends = np.array([x.min(), x.max()])
-    points(ax, x, y, most)
+    points(ax, x, y, is_panel)
     ax.plot(ends, model.numeric.coefficients[position] * ends, color=ORANGE, linewidth=1.6)
     top = np.argsort(-np.abs(x * model.numeric.residuals))[:2]
     name_points(ax, x[top], y[top], model.design.rows[top])
@@ -127,6 +126,6 @@ def plot_without(model: Model, reduced: Model, ax: Axes | None = None) -> Figure
         ax.plot(ends, sum(intercept) + slope * ends, dashes, color=colour, label=name)
     ax.legend(frameon=False, fontsize=9, ncols=3, loc="lower left", bbox_to_anchor=(0, 1))
     if gone.sum() <= 2 * MOST_NAMED:
-        name_points(ax, x[gone], design.y[gone], design.rows[gone])
+        name_points(ax, x[gone], design.y[gone], design.rows[gone], mark=False)
     label(ax, design.columns[0].name, design.response.name)
     return figure_of(ax)

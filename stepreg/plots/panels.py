@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
-from stepreg.analysis.axes import Axis
+from stepreg.analysis.axes import MOST_IN_PANEL, MOST_POINTS, Axis
 from stepreg.analysis.residuals import Array
 from stepreg.plots.style import BLUE, GREY, INK, literal, new_figure, scatter
 
@@ -15,8 +17,15 @@ from stepreg.plots.style import BLUE, GREY, INK, literal, new_figure, scatter
 SMALL = (2.5, 2.1)
 #: With more levels than this, each box shrinks to a line, and only some levels are named.
 MOST_BOXES = 12
-#: With more points than this, a sample is drawn, with the extreme points added.
-MOST_POINTS = 30_000
+
+_NAME: dict[str, Any] = {
+    "textcoords": "offset points",
+    "ha": "center",
+    "va": "center",
+    "fontsize": 8,
+    "color": INK,
+    "in_layout": False,
+}
 
 
 def figure_of(ax: Axes) -> Figure:
@@ -29,7 +38,7 @@ def grid(count: int, most_columns: int = 3) -> tuple[Figure, list[Axes]]:
     """So many small panels, in rows that are as full as can be."""
     rows = math.ceil(count / most_columns)
     columns = math.ceil(count / rows)
-    scale = 1.3 if columns < 3 else 1
+    scale = {1: 1.7, 2: 1.3}.get(columns, 1)
     size = (scale * SMALL[0] * columns, scale * SMALL[1] * rows)
     figure, axes = new_figure(rows, columns, size=size)
     for spare in axes[count:]:
@@ -37,25 +46,27 @@ def grid(count: int, most_columns: int = 3) -> tuple[Figure, list[Axes]]:
     return figure, axes[:count]
 
 
-def points(ax: Axes, x: Array, y: Array, most: int = MOST_POINTS) -> None:
-    """A scatterplot that stays quick however many rows there are."""
+def points(ax: Axes, x: Array, y: Array, is_panel: bool = False) -> None:
+    """A scatterplot that stays quick and small however many rows, or panels, there are."""
+    most = MOST_IN_PANEL if is_panel else MOST_POINTS
     if len(x) > most:
         ends = most // 200
         extremes = [np.argpartition(v, ends)[:ends] for v in (x, -x, y, -y)]
         sample = np.random.default_rng(0).choice(len(x), most - 4 * ends, replace=False)
         chosen = np.unique(np.concatenate([sample, *extremes]))
         x, y = x[chosen], y[chosen]
-    scatter(ax, x, y)
+    shapes = scatter(ax, x, y)
+    if is_panel and len(x) > 60:
+        shapes.set(rasterized=True, sizes=0.6 * shapes.get_sizes())
     thin_ticks(ax, x)
 
 
 def thin_ticks(ax: Axes, x: Array) -> None:
     """Leave room between long numbers, and put whole numbers on whole ticks."""
-    if len(x):
+    if len(x) and isinstance(ax.xaxis.get_major_locator(), MaxNLocator):
         ax.locator_params(axis="x", integer=bool(np.all(x == np.round(x))))
         if np.abs(x).max() >= 1e4 or np.ptp(x) < np.abs(x).max() / 20:
             ax.locator_params(axis="x", nbins=3)
-        ax.ticklabel_format(axis="x", scilimits=(-4, 6))
 
 
 def reference_line(ax: Axes, y: float = 0, dashed: bool = False) -> None:
@@ -101,23 +112,26 @@ def name_levels(ax: Axes, levels: Sequence[str]) -> None:
     ax.set_xticks(range(0, len(levels), step), names, **slant)
 
 
-def name_points(ax: Axes, x: Array, y: Array, names: Array) -> None:
-    """Write a name beside each point, wherever it covers no other name or named point."""
+def name_points(ax: Axes, x: Array, y: Array, names: Array, mark: bool = True) -> None:
+    """Mark some points, and name each wherever that covers no other name or named point."""
+    if mark:
+        scatter(ax, x, y, s=12, color=INK, alpha=1, zorder=4)
     ax.autoscale_view()
     size = ax.get_position().size * figure_of(ax).get_size_inches() * 72
     spots = ax.transLimits.transform(np.column_stack([x, y])) * size
     taken = [(spot, 3.0) for spot in spots]
     for point, spot, name in zip(zip(x, y, strict=True), spots, map(str, names), strict=True):
         half = 2.7 * len(name)
-        for offset in _offsets(half, spot[0] > 0.8 * size[0]):
-            if all((abs(spot + offset - at) > (half + room, 8.5)).any() for at, room in taken):
-                taken.append((spot + offset, half))
-                where = {"textcoords": "offset points", "ha": "center", "va": "center"}
-                ax.annotate(name, point, offset, fontsize=8, color=INK, in_layout=False, **where)
+        for offset in _offsets(half):
+            centre = spot + offset
+            is_inside = (abs(centre - size / 2) < size / 2 - (half, 3)).all()
+            if is_inside and all((abs(centre - at) > (half + w, 8.5)).any() for at, w in taken):
+                taken.append((centre, half))
+                ax.annotate(name, point, offset, **_NAME)
                 break
 
 
-def _offsets(half_width: float, leftwards: bool) -> list[tuple[float, float]]:
+def _offsets(half_width: float) -> list[tuple[float, float]]:
     """Places for a name, in points from its point, the best first."""
-    side = (half_width + 7) * (-1 if leftwards else 1)
-    return [(side, 0), (-side, 0), (0, 10), (0, -10), (side, 9), (side, -9), (-side, 9)]
+    side = half_width + 9
+    return [(across * side, up) for up in (0, 11, -11) for across in (1, -1, 0) if across or up]

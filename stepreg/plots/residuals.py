@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 from scipy import special
 
 from stepreg.analysis.axes import FITTED, ROW_ORDER, Axis, fitted_axis
@@ -15,7 +16,7 @@ from stepreg.analysis.influence import row_sheet
 from stepreg.analysis.lowess import lowess
 from stepreg.analysis.residuals import LINEUP, Array, Residuals, real_place, scattered
 from stepreg.plots.influence import plot_influence
-from stepreg.plots.panels import MOST_POINTS, boxes, figure_of, grid, points, reference_line
+from stepreg.plots.panels import boxes, figure_of, grid, points, reference_line
 from stepreg.plots.style import BLUE, GREY, INK, ORANGE, label, new_axes, new_figure
 
 if TYPE_CHECKING:
@@ -24,8 +25,6 @@ if TYPE_CHECKING:
 AXIS_NAMES = {FITTED: "Fitted value", ROW_ORDER: "Row"}
 #: A smooth through fewer points, or fewer distinct places, would only follow the noise.
 LEAST_TO_SMOOTH, LEAST_PLACES = 15, 4
-#: The points in each panel of a grid.
-MOST_IN_PANEL = 3000
 
 
 def plot_residuals(
@@ -33,7 +32,7 @@ def plot_residuals(
 ) -> Figure:
     """The residuals, or their sizes, against anything."""
     ax = new_axes(ax)
-    _draw_residuals(ax, Residuals.of(model).values, axis, absolute, smooth, MOST_POINTS)
+    _draw_residuals(ax, Residuals.of(model).values, axis, absolute, smooth, is_panel=False)
     label(ax, y=_residual_name(model, absolute))
     return figure_of(ax)
 
@@ -42,7 +41,9 @@ def plot_residual_grid(model: Model, axes: Sequence[Axis], absolute: bool = Fals
     """The same against each of several things."""
     figure, panels = grid(len(axes))
     for panel, axis in zip(panels, axes, strict=True):
-        _draw_residuals(panel, Residuals.of(model).values, axis, absolute, True, MOST_IN_PANEL)
+        _draw_residuals(
+            panel, Residuals.of(model).values, axis, absolute, smooth=True, is_panel=True
+        )
     figure.supylabel(_residual_name(model, absolute), fontsize=10, color=INK)
     return figure
 
@@ -53,7 +54,7 @@ def _residual_name(model: Model, absolute: bool = False) -> str:
 
 
 def _draw_residuals(
-    ax: Axes, residuals: Array, axis: Axis, absolute: bool, smooth: bool, most: int
+    ax: Axes, residuals: Array, axis: Axis, absolute: bool, smooth: bool, is_panel: bool
 ) -> None:
     known = ~np.isnan(axis.values)
     axis, y = axis.take(known), (np.abs(residuals) if absolute else residuals)[known]
@@ -62,9 +63,7 @@ def _draw_residuals(
     if axis.levels:
         boxes(ax, axis, y)
         return
-    points(ax, axis.values, y, most)
-    if axis.name == ROW_ORDER and len(y) <= 200:
-        ax.plot(axis.values, y, color=BLUE, linewidth=0.6, alpha=0.5)
+    points(ax, axis.values, y, is_panel)
     if smooth and len(y) >= LEAST_TO_SMOOTH and len(np.unique(axis.values)) >= LEAST_PLACES:
         _draw_smooth(ax, axis.values, y)
 
@@ -87,7 +86,7 @@ def plot_qq(model: Model, ax: Axes | None = None) -> Figure:
     low, high = (special.ndtri(special.betaincinv(ranks + 1, n - ranks, q)) for q in (0.025, 0.975))
     ax.fill_between(expected[ranks], low, high, color=GREY, alpha=0.2, linewidth=0)
     ax.plot(expected[[0, -1]], expected[[0, -1]], color=GREY, linewidth=0.9)
-    points(ax, expected, ordered, MOST_IN_PANEL * 10)
+    points(ax, expected, ordered)
     label(ax, "Normal quantile", "Standardized residual")
     return figure_of(ax)
 
@@ -100,7 +99,7 @@ def plot_histogram(model: Model, ax: Axes | None = None) -> Figure:
     z, spread = np.linspace(-3.5, 3.5, 100), values.std() or 1
     peak = len(values) * (edges[1] - edges[0]) / (spread * np.sqrt(2 * np.pi))
     ax.plot(values.mean() + spread * z, peak * np.exp(-(z**2) / 2), color=INK, linewidth=1.2)
-    ax.locator_params(axis="y", integer=True)
+    ax.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5], integer=True))
     label(ax, _residual_name(model), "Rows")
     return figure_of(ax)
 
@@ -133,7 +132,7 @@ def plot_lineup(model: Model, seed: int, reveal: bool = False) -> Figure:
     for place, ax in enumerate(axes):
         values = residuals.values if place == real else residuals.simulated(generator)
         reference_line(ax)
-        points(ax, model.numeric.fitted, values, MOST_IN_PANEL)
+        points(ax, model.numeric.fitted, values, is_panel=True)
         is_marked = reveal and place == real
         ax.set(xticks=[], yticks=[], facecolor=ORANGE + "22" if is_marked else "white")
         label(ax, title=f"{place + 1}: the real one" if is_marked else str(place + 1))

@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from stepreg.analysis.axes import Axis, fitted_axis, predictor_axes
-from stepreg.analysis.conditions import Finding, why_unchecked
+from stepreg.analysis.axes import Axis, fitted_axis, predictor_axes, row_axis
+from stepreg.analysis.conditions import LEAST_DF, Finding, examine, why_unchecked
 from stepreg.analysis.residuals import real_place, why_no_scatter
 from stepreg.document import Block, Details, Figure, Heading, Note, Paragraph
 from stepreg.model import Model
 from stepreg.plots import lazy_figure
 from stepreg.report.boxcox import BoxCox
 from stepreg.report.conditions import CLOSING, Conditions, can_transform, two_valued
-from stepreg.report.phrases import joined
+from stepreg.report.phrases import joined, on_sampling, rows_named
 from stepreg.report.unusual import Unusual
 
-#: The most panels in a grid of residual plots, and in one of their sizes or of added variables.
-MOST_PANELS, MOST_EXTRA = 21, 9
+#: The most predictors in a grid of residual plots, and in one of added-variable plots.
+MOST_PREDICTORS, MOST_ADDED = 19, 9
 
 
 def checks(model: Model, conditions: Conditions, unusual: Unusual) -> Iterator[Block]:
@@ -26,6 +26,7 @@ def checks(model: Model, conditions: Conditions, unusual: Unusual) -> Iterator[B
             yield _residual_figure(model, conditions.linearity)
     else:
         yield from [conditions.overview(), Note(CLOSING), *two_valued(model)]
+        yield from _without_the_influential(model, conditions, unusual)
         figures = _figures(model, conditions)
         for name in conditions.findings:
             yield from [*conditions.section(name), *figures[name]]
@@ -34,6 +35,21 @@ def checks(model: Model, conditions: Conditions, unusual: Unusual) -> Iterator[B
             yield from BoxCox(model).blocks
     yield from [Heading("Unusual rows", 2), *unusual.blocks]
     yield from _added_variables(model)
+
+
+def _without_the_influential(
+    model: Model, conditions: Conditions, unusual: Unusual
+) -> Iterator[Block]:
+    """A few rows can make a whole pattern, and then they are the thing to look at."""
+    rows = sorted({*unusual.group, *unusual.influential})
+    if not (rows and conditions.concerns and model.df_residual - len(rows) >= LEAST_DF):
+        return
+    rest = examine(model.without_rows(rows)).concerns
+    if gone := [name for name in conditions.concerns if name not in (*rest, "autocorrelation")]:
+        yield Paragraph(
+            f"Without {rows_named(rows)}, there would be no concern about {joined(gone)}. So read "
+            "“Unusual rows”, below, before you change the model."
+        )
 
 
 def _draw(name: str, *arguments: Any) -> Any:
@@ -50,33 +66,34 @@ def _figures(model: Model, conditions: Conditions) -> dict[str, list[Block]]:
             lazy_figure(
                 partial(_draw, "plot_normality", model),
                 "A normal Q–Q plot of the residuals, and their histogram.",
-                "With normal errors the points follow the line, and each stays inside the band "
-                "at least 95% of the time. A bow shows skew, and an S shape unusual tails.",
+                "With normal errors the points follow the line, and few stray outside its 95% band. "
+                "A bow shows skew, and an S shape unusual tails.",
             )
         ],
         "independence": [_time_figure(model, conditions.time)] if conditions.time else [],
     }
 
 
-def _axes(model: Model, finding: Finding, most: int) -> tuple[Sequence[Axis], str]:
-    """The fitted values and the predictors. If there are too many, those with a pattern stay."""
-    every = [fitted_axis(model), *predictor_axes(model)]
-    kept = sorted(every[1:], key=lambda axis: axis.name not in finding.against)[: most - 1]
-    some = f" These are {len(kept)} of the {len(every) - 1} predictors." * (len(every) > most)
-    return [every[0], *(axis for axis in every if axis in kept)], some
+def _axes(model: Model, finding: Finding) -> tuple[Sequence[Axis], str]:
+    """What to plot against, and a caption's end. Of many predictors, those with a pattern stay."""
+    every = predictor_axes(model)
+    kept = sorted(every, key=lambda axis: axis.name not in finding.against)[:MOST_PREDICTORS]
+    some = f" These are {len(kept)} of the {len(every)} predictors." * (len(kept) < len(every))
+    axes = [fitted_axis(model), *(axis for axis in every if axis in kept), row_axis(model)]
+    return axes, some + on_sampling(model.n)
 
 
 def _residual_figure(model: Model, finding: Finding) -> Figure:
-    axes, some = _axes(model, finding, MOST_PANELS)
+    axes, some = _axes(model, finding)
     return lazy_figure(
         partial(_draw, "plot_residual_grid", model, axes),
         f"The residuals against {joined([axis.name for axis in axes])}.",
-        f"Each panel should be a level band about 0. An orange line is a local average.{some}",
+        f"Each panel should be a level band about 0. A curved line is a local average.{some}",
     )
 
 
 def _size_figure(model: Model, finding: Finding) -> Figure:
-    axes, some = _axes(model, finding, MOST_EXTRA)
+    axes, some = _axes(model, finding)
     return lazy_figure(
         partial(_draw, "plot_residual_grid", model, axes, True),
         f"The sizes of the residuals against {joined([axis.name for axis in axes])}.",
@@ -112,7 +129,7 @@ def _added_variables(model: Model) -> Iterator[Block]:
     if model.k < 2 or not single or why_no_scatter(model):
         return
     t = model.numeric.coefficients / model.numeric.standard_errors
-    shown = sorted(sorted(single, key=lambda position: -abs(t[position]))[:MOST_EXTRA])
+    shown = sorted(sorted(single, key=lambda position: -abs(t[position]))[:MOST_ADDED])
     some = f" These are the {len(shown)} with the largest |t|." * (len(shown) < len(single))
 
     def draw() -> Any:
@@ -125,5 +142,5 @@ def _added_variables(model: Model) -> Iterator[Block]:
         draw,
         f"Added-variable plots for {joined([model.names[position] for position in shown])}.",
         "Added-variable plots. Each line's slope is that predictor's coefficient. The numbered "
-        f"rows pull on it most.{some}",
+        f"rows pull on it most.{some}{on_sampling(model.n)}",
     )

@@ -47,7 +47,7 @@ class Collinearity(Result):
 
     def _verdict(self) -> Iterator[str]:
         if exact := [line.term for line in self._high if not line.df]:
-            yield f"The other terms give {joined(exact)} exactly, so the fit has no use for it."
+            yield f"Not estimated, as exact combinations of the other terms: {joined(exact)}."
         if not (near := [line for line in self._high if line.df]):
             yield f"No {'other ' * bool(exact)}term is above the usual cut-off of {HIGH_VIF}."
             return

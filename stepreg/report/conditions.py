@@ -217,10 +217,12 @@ _SEEN = {
 
 
 def can_transform(model: Model) -> bool:
-    """Whether a logarithm or a power of the response is open to try."""
+    """Whether the response is positive, and spans enough for a power to change its shape."""
     design = model.design
     is_plain = design.intercept and not design.response.transform
-    return is_plain and bool(design.y.min() > 0) and len(np.unique(design.y)) > 2
+    return (
+        is_plain and bool(0 < 2 * design.y.min() <= design.y.max()) and len(np.unique(design.y)) > 2
+    )
 
 
 def _advice(model: Model, finding: Finding) -> list[Span]:

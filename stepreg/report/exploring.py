@@ -17,7 +17,7 @@ from stepreg.document import Block, Heading, Note, Paragraph, Table
 from stepreg.errors import InputError
 from stepreg.model.wording import counted
 from stepreg.plots import lazy_figure
-from stepreg.report.phrases import joined, say, typed
+from stepreg.report.phrases import joined, on_sampling, say, typed
 from stepreg.report.result import Result
 
 if TYPE_CHECKING:
@@ -110,6 +110,12 @@ class Exploration(Result):
         chosen = np.sort(np.argsort(-strength, kind="stable")[: MOST_PAIRED - 1])
         return [*(numbers[1 + j] for j in chosen), numbers[0]]
 
+    def _boxed(self, numbers: Sequence[Axis]) -> str:
+        """The response if there is one, and otherwise the number with the most distinct values."""
+        if numbers[0].name == self._response:
+            return numbers[0].name
+        return max(numbers, key=lambda column: len(np.unique(column.values))).name
+
     def _data(self) -> Mapping[str, Any]:
         return {
             "rows": len(self._table),
@@ -146,9 +152,7 @@ class Exploration(Result):
 
     def _tables(self) -> Iterator[Block]:
         if self._numbers:
-            header = ["number", "missing", "mean", "SD", "least", "Q1", "median", "Q3", "most"]
-            lines = map(exploring.summarise_number, self._numbers)
-            yield Table(header, [[s.column, str(s.missing), *map(decimal, s[3:])] for s in lines])
+            yield from _number_tables(self._numbers)
         if self._categories:
             rows = [
                 [s.column, str(s.missing), str(s.levels), s.commonest, f"{say(100 * s.share, 2)}%"]
@@ -177,13 +181,12 @@ class Exploration(Result):
         numbers, paired = self._measured(self._numbers), self._paired()
         if len(paired) > 1:
             some = f" These are {len(paired)} of the {len(numbers)} numbers."
-            sample = " A panel of a long table shows a sample of its rows, and the extremes."
             yield lazy_figure(
                 self.plot_scatter_matrix,
                 f"Scatterplots of each pair among {joined([column.name for column in paired])}.",
                 "Look for direction, curves, clusters and stray points."
                 + some * (len(paired) < len(numbers))
-                + sample * (len(self._table) > 1500 and len(paired) > 2),
+                + on_sampling(len(self._table)) * (len(paired) > 2),
             )
         if len(numbers) > 2:
             yield lazy_figure(
@@ -192,12 +195,30 @@ class Exploration(Result):
                 "Correlations. Each measures only the straight-line part of a relationship.",
             )
         if numbers and (categories := self._measured(self._categories)):
-            response = self._response if numbers[0].name == self._response else numbers[-1].name
+            response = self._boxed(numbers)
             yield lazy_figure(
-                partial(self.plot_boxes, response or ""),
+                partial(self.plot_boxes, response),
                 f"Box plots of {response} by {joined([each.name for each in categories])}.",
-                "Compare the middles and the spreads. A box holds the middle half of its rows.",
+                "Compare the middles and the spreads. A box or bar holds the middle half of its rows.",
             )
+
+
+def _number_tables(numbers: Sequence[Axis]) -> list[Table]:
+    """One table, or two if it would be too wide for a page."""
+    header = ["number", "missing", "mean", "SD", "least", "Q1", "median", "Q3", "most"]
+    rows = [_number_row(exploring.summarise_number(column)) for column in numbers]
+    if sum(max(map(len, cells)) for cells in zip(*rows, strict=True)) <= 52:
+        return [Table(header, rows)]
+    halves = [[line[:4] for line in (header, *rows)], [[x[0], *x[4:]] for x in (header, *rows)]]
+    return [Table(half[0], half[1:]) for half in halves]
+
+
+def _number_row(summary: NumberSummary) -> list[str]:
+    """With enough figures to show the spread, even if it is small beside the mean."""
+    ratio = abs(summary.mean) / summary.sd if summary.sd > 0 else 1
+    figures = int(np.clip(np.log10(max(ratio, 1)) + 3, 4, 12))
+    mean, *five = (decimal(value, figures) for value in (summary.mean, *summary[5:]))
+    return [summary.column, str(summary.missing), mean, decimal(summary.sd, 3), *five]
 
 
 def disguise_note(column: Axis) -> str:

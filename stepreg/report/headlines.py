@@ -24,8 +24,12 @@ def headlines(
     yield _fit(model)
     yield from _unusual(unusual)
     yield _conditions(model, conditions)
-    if collinearity and collinearity.high:
-        yield f"The other predictors largely repeat {joined(collinearity.high)} (step 3)."
+    if model.aliased:
+        yield f"Not estimated, as exact combinations of others: {joined(model.aliased)} (step 2)."
+    if collinearity and (
+        high := [term for term in collinearity.high if term in model.design.terms]
+    ):
+        yield f"The other predictors largely repeat {joined(high)} (step 3)."
     if trial.selection:
         dropped = joined(trial.selection.dropped) or "no term"
         yield f"{trial.selection.title} would leave out {dropped} (step 3)."

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from stepreg.algebra.decimals import SMALLEST_P, decimal, p_value
 from stepreg.algebra.tree import Symbol
+from stepreg.analysis.axes import MOST_IN_PANEL
 from stepreg.document import Styled
 from stepreg.model.wording import listed
 from stepreg.syntax.formula import spell
@@ -47,6 +48,11 @@ def p_text(p: float, figures: int = 3) -> str:
     if SMALLEST_P <= p < 1e-4:
         return f"{p:.{figures - 1}e}".replace("e-0", "e-")
     return p_value(p, figures)
+
+
+def on_sampling(rows: int) -> str:
+    """For the caption of a grid of scatterplots."""
+    return " Each panel shows a sample of the rows, and the extremes." * (rows > MOST_IN_PANEL)
 
 
 def code(text: str) -> Styled:

@@ -47,6 +47,7 @@ class Report(Result):
         super().__init__(f"Regression report: {model.formula}")
         self._model, self._trial = model, Trial(model, select, test, holdout)
         self.selection, self.validation = self._trial.selection, self._trial.validation
+        self.warnings = tuple(proposing.cautions(model))
         self.conditions = Conditions(model, order)
         self.collinearity = Collinearity(model) if model.design.intercept else None
 
@@ -56,7 +57,7 @@ class Report(Result):
 
     def _blocks(self) -> Iterator[Block]:
         model = self._model
-        yield from (Note(caution, "warning") for caution in proposing.cautions(model))
+        yield from (Note(caution, "warning") for caution in self.warnings)
         yield Heading("In brief")
         yield Items(
             list(headlines(model, self.conditions, self.unusual, self.collinearity, self._trial))
@@ -89,6 +90,6 @@ class Report(Result):
         return {
             "formula": self._model.formula,
             **(Summary(self._model, Question()).data or {}),
-            "warnings": list(proposing.cautions(self._model)),
+            "warnings": self.warnings,
             **{name: getattr(getattr(self, name), "data", None) for name in parts},
         }

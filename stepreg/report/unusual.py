@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,14 +22,12 @@ from stepreg.report.phrases import capitalised, joined, rows_named, say
 from stepreg.report.result import Result
 
 KINDS = {"studentized": "outlier", "leverage": "high leverage", "cooks_d": "influential"}
-COLUMNS = {
-    "leverage": "leverage",
-    "standardized": "standardized",
-    "studentized": "studentized",
-    "cooks_d": "Cook's D",
+POSITION = {"leverage": "leverage", "standardized": "standardized", "studentized": "studentized"}
+INFLUENCE = {
+    "cooks_d": "Cook's distance",
     "dffits": "DFFITS",
     "dfbetas": "largest DFBETAS",
-    "covratio": "COVRATIO",
+    "covratio": "covariance ratio",
 }
 MOST_LISTED = 10
 MOST_COMPARED = 12
@@ -77,7 +75,10 @@ class Unusual(Result):
             yield Paragraph(f"{reason} Only leverage can be measured.")
             yield Paragraph(self._leverage_line())
             return
-        yield Items([self._outlier_line(), self._leverage_line(), self._influence_line()])
+        together = [f"Influential together: {_found(self.group)}."] * bool(self.group)
+        yield Items(
+            [self._outlier_line(), self._leverage_line(), self._influence_line(), *together]
+        )
         yield from self._undefined()
         yield from self._table()
         yield lazy_figure(
@@ -103,20 +104,20 @@ class Unusual(Result):
         expected = 2 * model.n * t_tail(limit, model.df_residual - 1)
         chance = f" Normal errors would give about {expected:,.0f}." if expected >= 0.5 else ""
         return (
-            f"Outliers lie far from the fit, with a studentized residual beyond ±{limit:g}: "
+            f"Outliers (far from the fit, with a studentized residual beyond ±{limit:g}): "
             f"{_found(self.outliers)}.{chance}"
         )
 
     def _leverage_line(self) -> str:
         return (
-            "Rows of high leverage have unusual predictors, with a leverage above "
-            f"{say(self.cutoffs['leverage'])}: {_found(self.high_leverage)}."
+            "High leverage (unusual predictors, with a leverage above "
+            f"{say(self.cutoffs['leverage'])}): {_found(self.high_leverage)}."
         )
 
     def _influence_line(self) -> str:
         return (
-            "Influential rows each change the fit when left out, with a Cook's distance above "
-            f"{say(self.cutoffs['cooks_d'])}: {_found(self.influential)}."
+            "Influential alone (the fit changes without it, with a Cook's distance above "
+            f"{say(self.cutoffs['cooks_d'])}): {_found(self.influential)}."
         )
 
     def _undefined(self) -> Iterator[Block]:
@@ -136,14 +137,16 @@ class Unusual(Result):
         listed = flagged[np.argsort(-values["cooks_d"][flagged], kind="stable")][:MOST_LISTED]
         if not len(listed):
             return
-        rows = [
-            [str(self._model.design.rows[i]), self._kinds(i)]
-            + [_cell(values[name][i]) for name in COLUMNS]
-            for i in listed
-        ]
-        some = f"The first {len(listed)} of {len(flagged):,} unusual rows, by Cook's distance. "
-        caption = some * (len(listed) < len(flagged)) + self._other_cutoffs()
-        yield Table(["row", "kind", *COLUMNS.values()], rows, caption=caption)
+
+        def cells(i: int, names: Iterable[str]) -> list[str]:
+            return [str(self._model.design.rows[i]), *(_cell(values[name][i]) for name in names)]
+
+        some = f"The first {len(listed)} of {len(flagged):,} unusual rows, by Cook's distance."
+        rows = [[*cells(i, POSITION), self._kinds(i)] for i in listed]
+        header = ["row", *POSITION.values(), "kind"]
+        yield Table(header, rows, caption=some * (len(listed) < len(flagged)))
+        rows = [cells(i, INFLUENCE) for i in listed]
+        yield Table(["row", *INFLUENCE.values()], rows, caption=self._other_cutoffs())
 
     def _other_cutoffs(self) -> str:
         dffits, dfbetas, covratio = (
@@ -151,7 +154,7 @@ class Unusual(Result):
         )
         return (
             f"The other cut-offs are ±{dffits} for DFFITS, ±{dfbetas} for DFBETAS, and "
-            f"1 ± {covratio} for COVRATIO, the covariance ratio."
+            f"1 ± {covratio} for the covariance ratio."
         )
 
     def _kinds(self, i: int) -> str:
@@ -190,7 +193,7 @@ def _found(rows: Sequence[int]) -> str:
 
 
 def _cell(value: float) -> str:
-    return f"{value:z.3f}" if abs(value) < 1000 else decimal(float(value))
+    return f"{value:z.3f}" if 0.001 <= abs(value) < 1000 or not value else decimal(float(value), 2)
 
 
 class WithAndWithout(Result):

@@ -128,11 +128,9 @@ def _overall(model: Model) -> Iterator[Block]:
 def _each_term(model: Model) -> Iterator[Block]:
     if len(model.design.terms) < 2:
         return
-    sheets = [(line, anova.f_test(model, line)) for line in anova.partial(model)]
-    rows = [
-        [line.term, str(line.df), decimal(line.ss), decimal(sheet["f"]), p_text(sheet["f_p"])]
-        for line, sheet in sheets
-    ]
+    kept = Model(model.design) if model.dependencies else model  # as in the coefficient table
+    lines = [(line, *anova.f_test(kept, line)) for line in anova.partial(kept)]
+    rows = [[x.term, str(x.df), decimal(x.ss), decimal(f), p_text(p)] for x, _, f, p in lines]
     yield Paragraph(
         "A partial F test asks what one term adds to all the others, apart from interactions that "
         "contain it. Among many tests some will be significant by chance, and two terms that "
