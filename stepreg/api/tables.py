@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from stepreg.api.base import FitBase
-from stepreg.data import Table, read_table
 from stepreg.errors import InputError
 from stepreg.formulas import Question
 from stepreg.model import anova, criteria, prediction, sandwich
 from stepreg.model.inputs import Floats
+from stepreg.model.new_cases import as_table
 from stepreg.model.sheets import coefficient_sheet
 
 if TYPE_CHECKING:
@@ -96,7 +95,7 @@ class Tables(FitBase):
         """
         import pandas as pd
 
-        rows = self.model.new_rows(self._as_table(new))
+        rows = self.model.new_rows(as_table(new, self.model.design.asked.inputs))
         new_weights, on_weights = prediction.weights_for(rows, weights)
         results = prediction.predictions(rows, Question.of(level=level), new_weights)
         if back_transform and self.model.design.response.transform:
@@ -106,17 +105,6 @@ class Tables(FitBase):
         table["note"] = rows.notes
         return _noted(table, rows.note, on_weights)
 
-    def _as_table(self, new: Any) -> Table:
-        names = self.model.design.asked.inputs
-        if getattr(new, "ndim", 0) == 1 and set(names) <= set(getattr(new, "index", ())) and names:
-            new = dict(new.items())  # one row of a DataFrame
-        if isinstance(new, Mapping):
-            return read_table(_as_columns(new))
-        is_plain = isinstance(new, int | float | list | tuple | range) or hasattr(new, "dtype")
-        if len(names) == 1 and is_plain and _holds_values(new):
-            return read_table({names[0]: np.ravel(new)})
-        return read_table(new)
-
     def _by_term(self, errors: Floats, question: Question) -> pd.DataFrame:
         import pandas as pd
 
@@ -124,19 +112,6 @@ class Tables(FitBase):
         values = np.array([sheet[name] for name in _COEFFICIENTS.values()]).T
         terms, columns = _index(self.model.names, "term"), _index(tuple(_COEFFICIENTS), None)
         return pd.DataFrame(values, index=terms.view(), columns=columns.view(), copy=False)
-
-
-def _as_columns(new: Mapping[Any, Any]) -> dict[Any, Any]:
-    """A single value stands for every row."""
-    rows = max((len(values) for values in new.values() if np.ndim(values)), default=1)
-    return {name: values if np.ndim(values) else [values] * rows for name, values in new.items()}
-
-
-def _holds_values(new: Any) -> bool:
-    """Whether a sequence holds one predictor's values, and not rows of a table."""
-    values = np.asarray(new, dtype=None if hasattr(new, "dtype") else object)
-    is_one_column = values.shape[1:] in ((), (1,)) and not values.dtype.names
-    return is_one_column and not any(isinstance(value, Mapping) for value in values.flat[:1])
 
 
 @lru_cache(maxsize=64)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stepreg.model.design import Design
 from stepreg.model.inputs import Floats
 
 #: A column that was itself computed in floats, or saved to 15 digits, is off by about this share.
@@ -19,11 +20,23 @@ class Dependency:
 
     position: int
     multiples: Mapping[int, float]
+    is_exact: bool = False  #: shown to hold exactly, and not only to within rounding
 
 
 def needed(multiples: Mapping[int, float], sizes: Sequence[float], size: float) -> dict[int, float]:
     """The multiples that are more than rounding noise, given the sizes of their columns."""
     return {j: each for j, each in multiples.items() if abs(each) * sizes[j] > 1e-11 * size}
+
+
+def formed_alike(design: Design, i: int, j: int) -> bool:
+    """Whether the formula makes column j of X from what column i is made of, as x² from x.
+
+    Any rounding in x is then the same in both, and cannot come between them.
+    """
+    parts = [design.columns[place - design.intercept].parts for place in (i, j)]
+    first, second = ({name for part in each for name in part.variable.inputs} for each in parts)
+    is_formed = len(parts[1]) > 1 or parts[1][0].variable.transform is not None
+    return is_formed and bool(first & second)
 
 
 def suspects(factor: Floats, shifts: Floats) -> Iterator[Dependency]:

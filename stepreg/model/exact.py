@@ -13,14 +13,16 @@ import numpy as np
 
 from stepreg.algebra.column import ExactColumn
 from stepreg.algebra.real import Real
-from stepreg.model.dependencies import ROUNDING, SUSPECT, Dependency, needed
+from stepreg.model.dependencies import ROUNDING, SUSPECT, Dependency, formed_alike, needed
 from stepreg.model.design import Design
 from stepreg.model.inputs import Floats
 from stepreg.model.sweep import Integers, Sweep, cross_products
 from stepreg.model.typed import TypedCases
 
-#: The budget: columns, n·p², n·p, and the binary digits in one row of X and y together.
-MOST_COLUMNS, MOST_WORK, MOST_CELLS, MOST_ROW_BITS = 30, 10_000_000, 1_000_000, 8000
+#: The budget: the most columns, n·p², and n·p.
+MOST_COLUMNS, MOST_WORK, MOST_CELLS = 30, 10_000_000, 1_000_000
+#: Long numbers cost more: this bounds (p³ + n)·b², with b the binary digits in one row.
+MOST_DIGIT_WORK = 3e12
 
 
 def solve_exactly(design: Design) -> ExactSolution | None:
@@ -33,9 +35,9 @@ def solve_exactly(design: Design) -> ExactSolution | None:
     columns = [_Scaled.of(column) for column in (*ones, *x, y)]
     scaled_weights = None if weights is None else _Scaled.of(weights)
     weight_bits = scaled_weights.bits * p // 2 if scaled_weights else 0
-    if sum(column.bits for column in columns) + weight_bits > MOST_ROW_BITS:
+    if (p**3 + n) * (sum(column.bits for column in columns) + weight_bits) ** 2 > MOST_DIGIT_WORK:
         return None
-    return ExactSolution(columns, scaled_weights, design.intercept)
+    return ExactSolution(columns, scaled_weights, design)
 
 
 def _exact_columns(design: Design) -> tuple[ExactColumn, list[ExactColumn], ExactColumn | None]:
@@ -64,9 +66,9 @@ class _Scaled:
         return _Scaled(column, whole, Fraction(common, column.denominator), bits)
 
     @property
-    def is_rounded(self) -> bool:
+    def is_long(self) -> bool:
         """Whether the values have so many digits that they were surely computed, not typed."""
-        return not self.column.is_exact or (self.bits > 43 and self.unit != 1)
+        return self.bits > 43 and self.unit != 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +84,9 @@ class _Step:
 class ExactSolution:
     """Vectors and matrices hold the intercept first, and none of the dependent columns."""
 
-    def __init__(self, columns: list[_Scaled], weights: _Scaled | None, intercept: bool) -> None:
-        self._all, self._weights, self._intercept = columns, weights, intercept
+    def __init__(self, columns: list[_Scaled], weights: _Scaled | None, design: Design) -> None:
+        self._all, self._weights, self._intercept = columns, weights, design.intercept
+        self._design = design
         self._weight_unit = weights.unit if weights else Fraction(1)
         self.is_exact = all(each.column.is_exact for each in [*columns, weights] if each)
         self._whole_weights = weights.whole if weights else None
@@ -111,14 +114,20 @@ class ExactSolution:
         if line[j] * round(SUSPECT**-2) > self._centred(j, j) * determinant:
             return False
         multiples = {i: line[i] for i in self._kept} | {j: determinant}
-        rounded = (i for i in multiples if self._all[i].is_rounded)
+        rounded = (i for i in multiples if self._is_rounded(i, j))
         noise = sum(multiples[i] ** 2 * self._products[i, i] for i in rounded)
         return line[j] * determinant * round(ROUNDING**-2) <= noise
+
+    def _is_rounded(self, i: int, j: int) -> bool:
+        """Whether column i may carry rounding that would hide how column j depends on others."""
+        if not self._all[i].column.is_exact:
+            return True
+        return self._all[i].is_long and not formed_alike(self._design, i, j)
 
     def _dependency(self, j: int) -> Dependency:
         multiples = {i: float(self._coefficient(i, j)) for i in self._kept}
         if not self._sums.table[j, j]:
-            return Dependency(j, {i: multiple for i, multiple in multiples.items() if multiple})
+            return Dependency(j, {i: each for i, each in multiples.items() if each}, is_exact=True)
         sizes = [float(self._product(i, i).sqrt()) for i in range(j + 1)]
         return Dependency(j, needed(multiples, sizes, sizes[j]))
 

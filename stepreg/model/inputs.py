@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -125,6 +125,12 @@ class Cases:
             f"{name_of(node)} is undefined in {rows_text(self.row_numbers()[bad])} ({first}). "
             + _reason(node)
         )
+
+
+def is_several(value: object) -> bool:
+    """Whether a user gave a list of values, and not a single one."""
+    is_text = isinstance(value, str | bytes)
+    return isinstance(value, Sized) and not is_text and getattr(value, "ndim", 1) > 0
 
 
 def any_of(masks: Iterable[Mask], rows: int) -> Mask:

@@ -55,6 +55,11 @@ class Model:
         return self.design.sample.table
 
     @property
+    def units(self) -> Mapping[str, str]:
+        """The units of the table's columns, where they are known."""
+        return self.table.units
+
+    @property
     def is_simple(self) -> bool:
         return self.k == 1 and self.design.intercept and self.design.weights is None
 

@@ -1,17 +1,52 @@
 """A new table, read in the same way as the one that a model was fitted to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from numbers import Number
+from typing import Any
 
 import numpy as np
 
 from stepreg import data
+from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Expr
 from stepreg.errors import InputError
 from stepreg.model.design import Design
-from stepreg.model.inputs import Cases, Floats, Input, Mask, any_of, known_level
+from stepreg.model.inputs import Cases, Floats, Input, Mask, any_of, is_several, known_level
 from stepreg.model.wording import listed
 
 _NUMBERS = Input("number", np.empty(0))
+
+
+def as_table(new: Any, names: Sequence[str]) -> data.Table:
+    """New values of the named columns: a table, a dict, one row, or a lone predictor's values."""
+    if getattr(new, "ndim", 0) == 1 and names and set(names) <= set(getattr(new, "index", ())):
+        new = dict(new.items())  # one row of a DataFrame
+    elif len(names) == 1 and _holds_values(new):
+        new = {names[0]: new}
+    if not isinstance(new, Mapping):
+        return data.read_table(new)
+    rows = max((len(values) for values in new.values() if is_several(values)), default=1)
+    columns = {name: _column(values, rows) for name, values in new.items()}
+    return data.read_table(columns) if columns else data.Table({}, 1, "the data")
+
+
+def _holds_values(new: Any) -> bool:
+    """Whether this is one column's values, and not a table or its rows."""
+    if isinstance(new, list | tuple | range):
+        return not any(isinstance(value, Mapping) for value in new[:1])
+    if getattr(new, "shape", ())[1:] not in ((), (1,)):
+        return False
+    return isinstance(new, Number) or (
+        hasattr(new, "dtype") and not getattr(new.dtype, "names", ())
+    )
+
+
+def _column(values: Any, rows: int) -> Any:
+    """A single value stands for every row."""
+    if is_several(values):
+        return values
+    return [float(values) if isinstance(values, Fraction | Real) else values] * rows
 
 
 def cases_in(design: Design, table: data.Table, names: Iterable[str]) -> tuple[Cases, Mask]:

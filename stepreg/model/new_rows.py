@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -17,8 +16,8 @@ from stepreg.errors import InputError, did_you_mean
 from stepreg.model.coding import column_values
 from stepreg.model.design import Design, as_matrix
 from stepreg.model.extrapolation import ways_outside
-from stepreg.model.inputs import Floats, Mask, any_of
-from stepreg.model.new_cases import cases_in, column_for
+from stepreg.model.inputs import Floats, Mask, any_of, is_several
+from stepreg.model.new_cases import as_table, cases_in, column_for
 from stepreg.model.typed import TypedCases
 from stepreg.model.wording import listed, rows_text
 
@@ -127,12 +126,9 @@ class Point:
 
 
 def _one_row(values: Mapping[str, Any]) -> data.Table:
-    if any(np.ndim(value) for value in values.values()):
+    if any(map(is_several, values.values())):
         raise InputError("at gives each predictor one value. For several, use predict.")
-    cells = {
-        name: [float(v) if isinstance(v, Fraction | Real) else v] for name, v in values.items()
-    }
-    return data.read_table(cells) if cells else data.Table({}, 1, "the data")
+    return as_table(values, ())
 
 
 def _check_names(design: Design, table: data.Table) -> None:

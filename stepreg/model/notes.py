@@ -8,7 +8,8 @@ from stepreg.model.solution import Solution
 from stepreg.model.solving import Solved
 from stepreg.model.wording import combination_text, counted, listed, number_text
 
-MOST_DEPENDENCIES = 5
+#: The most dependencies to spell out, and the most columns in each.
+MOST_DEPENDENCIES, MOST_COLUMNS = 5, 8
 
 
 def notes_on(full: Design, solved: Solved) -> Iterator[str]:
@@ -51,9 +52,13 @@ def _on_dependency(design: Design, dependency: Dependency) -> str:
     if not any(multiples):
         value = combination_text(multiples)
         return f"{name} has the same value ({value}) in every row, so it was left out."
+    nearly = "" if dependency.is_exact else " (to within rounding)"
+    relation = f"= {combination_text(multiples)}"
+    if len(multiples) > MOST_COLUMNS:
+        relation = f"is a combination of {listed([each for each in multiples if each])}"
     return (
-        f"{name} = {combination_text(multiples)} in every row, so their effects cannot be told "
-        f"apart. {name} was left out."
+        f"{name} {relation} in every row{nearly}, so their effects cannot "
+        f"be told apart. {name} was left out."
     )
 
 

@@ -9,7 +9,7 @@ from stepreg.algebra.functions import evaluate
 from stepreg.algebra.tree import Apply, Expr, Symbol
 from stepreg.errors import InputError
 from stepreg.formulas import Question, Sheet
-from stepreg.model.inputs import Floats
+from stepreg.model.inputs import Floats, is_several
 from stepreg.model.new_cases import numbers_in
 from stepreg.model.new_rows import NewRows
 from stepreg.model.sampling import typed_weights
@@ -40,7 +40,7 @@ def weights_for(new: NewRows, given: Any) -> tuple[Floats | None, str | None]:
     if isinstance(given, str):
         weights = numbers_in(design, new.table, expression_in(new.table, given))
     elif given is not None:
-        weights = typed_weights(given if np.ndim(given) else [given] * rows, rows)
+        weights = typed_weights(given if is_several(given) else [given] * rows, rows)
     elif new.weights_tree:
         weights = numbers_in(design, new.table, new.weights_tree)
     else:

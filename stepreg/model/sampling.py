@@ -14,7 +14,7 @@ from stepreg import data
 from stepreg.algebra.tree import Expr, Symbol
 from stepreg.errors import InputError
 from stepreg.model.design import Sample, Weights
-from stepreg.model.inputs import Cases, Floats, Input, Mask, any_of
+from stepreg.model.inputs import Cases, Floats, Input, Mask, any_of, is_several
 from stepreg.model.terms import Specification, expression_in
 from stepreg.model.variables import is_factor, unwrapped
 from stepreg.model.wording import counted, listed, number_text, rows_text
@@ -65,7 +65,7 @@ def _uses(asked: Specification, weights: Expr | None) -> dict[str, bool]:
 
 def typed_weights(weights: Any, rows: int) -> Floats:
     """Weights given as a list or an array, with NaN where one is missing."""
-    if np.ndim(weights) != 1 or len(weights) != rows:
+    if not is_several(weights) or len(weights) != rows:
         raise InputError(
             'weights must be the name of a column, an expression such as "1 / speed", or a list '
             f"with one number for each row. The data has {counted(rows, 'row')}."

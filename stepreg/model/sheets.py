@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -59,7 +60,7 @@ def exact_sheet(model: Model, question: Question) -> Sheet:
     columns = _columns(graph, source.y, source.x, source.weights)
     row = {} if question.row is None else _row(graph, columns, model.position(question.row))
     if not exact:
-        columns = {name: partial(ExactColumn.of, each, False) for name, each in columns.items()}
+        columns = {name: partial(_approximate_column, each) for name, each in columns.items()}
         row = {name: _approximate(value) for name, value in row.items()}
     known = _counts(model, question) | columns | row
     solved = _each("b", graph, _coefficients(model)) | _each("c_b", graph, _diagonal(model))
@@ -96,6 +97,15 @@ def _new(graph: Graph, point: Point, row: list[Value]) -> Known:
     """A new case of a weighted model has weight 1, unless its values say what it should have."""
     known = dict(zip(graph.predictors("new_x"), row[graph.setting.intercept :], strict=True))
     return known | {"new_w": point.weight} if graph.setting.weighted else known
+
+
+def _approximate_column(values: Floats) -> ExactColumn:
+    """To 62 binary digits of the largest value: far quicker than reading each as a decimal."""
+    places = 62 - math.frexp(abs(values).max())[1]
+    whole = np.rint(np.ldexp(values, places)).astype(np.int64).astype(object)
+    if places < 0:
+        return ExactColumn(whole << -places, is_exact=False)
+    return ExactColumn(whole, 1 << places, is_exact=False)
 
 
 def _approximate(value: float) -> Real | None:

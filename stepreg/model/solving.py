@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,7 +24,7 @@ SMALL_LOSS, LARGE_LOSS = 1e3, 1e6
 @dataclass(frozen=True)
 class Solved:
     solution: Solution  #: its design has no dependent columns
-    dependencies: list[Dependency] = field(default_factory=list)
+    dependencies: list[Dependency]
     trusted_digits: float = math.inf
 
 
@@ -49,7 +49,10 @@ def solve(design: Design) -> Solved:
 
 
 def _loss(solution: FloatSolution) -> float:
-    """About how many times over the rounding error of a float could show in the results."""
+    """About how many times over the rounding error of a float could show in the results.
+
+    A close fit counts for less on large data, where SSE is recounted from the residuals.
+    """
     means, scales = solution.means.tolist(), solution.scales.tolist()
     slopes = solution.coefficients.tolist()[solution.design.intercept :]
     shares = [abs(b) * scale for b, scale in zip(slopes, scales, strict=False)]
@@ -57,7 +60,7 @@ def _loss(solution: FloatSolution) -> float:
         return math.inf
     return max(
         solution.condition * _cancellation(solution, means, slopes),
-        solution.sst / solution.sse,
+        solution.sst / solution.sse / (1 if is_small(solution.design) else 1e4),
         _offset(solution, means, scales) / 10,
         scales[-1] / min(shares, default=math.inf) / 10,  # a slope that is all but 0
     )
@@ -97,9 +100,8 @@ def _by_qr(centred: Centred) -> Solved:
     design, factor = centred.design, centred.by_qr()
     if not np.isfinite(factor).all():
         raise InputError("These numbers are too large for floats. Rescale the columns.")
-    found = [
-        each for each in suspects(factor[:-1, :-1], centred.shifts[:-1]) if _holds(each, design)
-    ]
+    suspected = suspects(factor[:-1, :-1], centred.shifts[:-1])
+    found = [confirmed for each in suspected if (confirmed := _confirmed(each, design))]
     if found:
         positions = [each.position for each in found]
         centred = Centred(_without(design, found), np.delete(centred.shifts, positions))
@@ -110,11 +112,13 @@ def _by_qr(centred: Centred) -> Solved:
     return Solved(solution, found, _trusted_digits(solution))
 
 
-def _holds(suspect: Dependency, design: Design) -> bool:
-    """Confirm a dependency exactly, on its own columns alone, if there are few enough."""
+def _confirmed(suspect: Dependency, design: Design) -> Dependency | None:
+    """Test a dependency exactly, on its own columns alone, if they are within the budget."""
     positions = [j - design.intercept for j in (*suspect.multiples, suspect.position)]
     exact = solve_exactly(design.with_columns([j for j in positions if j >= 0]))
-    return exact is None or bool(exact.dependencies)
+    if exact is None:
+        return suspect
+    return replace(suspect, is_exact=exact.dependencies[0].is_exact) if exact.dependencies else None
 
 
 def _without(design: Design, dependencies: list[Dependency]) -> Design:

@@ -53,6 +53,9 @@ class Sweep:
 
     def sweep(self, j: int) -> None:
         pivot, line = self.table[j, j], self.table[j]
-        table = (self.table * pivot - np.outer(line, line)) // self.determinant
+        rows, columns = upper = np.triu_indices(len(line))
+        entries = (self.table[upper] * pivot - line[rows] * line[columns]) // self.determinant
+        table = np.empty_like(self.table)
+        table[rows, columns] = table[columns, rows] = entries
         table[j], table[:, j], table[j, j] = line, line, -self.determinant
         self.table, self.determinant = table, pivot

@@ -18,7 +18,7 @@ def fit(view: View, ax: Axes) -> Axes:
     if view.kind == "lines":
         _key(view, ax)
     observed = "observed " if view.kind == "agreement" else ""
-    style.label(ax, view.x_name, observed + view.y_name)
+    style.label(ax, view.x_label, view.with_unit(view.y_name, observed))
     return ax
 
 
@@ -28,7 +28,7 @@ def residuals(view: View, ax: Axes) -> Axes:
     ax.axhline(0, color=style.INK if view.kind == "lines" else style.ORANGE, linewidth=1.2)
     reach = 1.12 * abs(errors).max() or 1
     ax.set_ylim(-reach, reach)
-    style.label(ax, view.x_name, "residual")
+    style.label(ax, view.x_label, "residual")
     return ax
 
 

@@ -58,6 +58,17 @@ class View:
                 return self.categories[0].name
         return "row" if self.kind == "level" else f"fitted {self.y_name}"
 
+    def with_unit(self, name: str, prefix: str = "") -> str:
+        """A label for an axis, such as "speed (mph)". A transformed column has no unit."""
+        unit = self.model.units.get(name)
+        return prefix + name + (f" ({unit})" if unit else "")
+
+    @property
+    def x_label(self) -> str:
+        if self.kind == "agreement":
+            return self.with_unit(self.y_name, "fitted ")
+        return self.with_unit(self.x_name)
+
     @cached_property
     def x(self) -> Floats:
         """Each row's place across the picture."""

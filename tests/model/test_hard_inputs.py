@@ -146,6 +146,15 @@ def test_a_column_computed_in_floats_from_others_is_left_out(column, note, rows)
     assert_allclose(model.numeric.coefficients, expected, rtol=1e-9)
 
 
+def test_high_powers_of_a_computed_column_are_not_taken_for_a_dependency():
+    x, y = np.random.default_rng(0).uniform(1, 2, size=(2, 40))
+    powers = " + ".join(f"I(x^{power})" for power in range(2, 17))
+    model = model_of(f"y ~ x + {powers}", {"x": x, "y": y})
+    assert not model.aliased
+    assert all((column * model.exact.residuals).sum() == 0 for column in model.exact.x)
+    assert model_of("y ~ w + I(x^2)", {"x": x, "w": x * x, "y": y}).aliased == ("I(x^2)",)
+
+
 def test_logarithms_can_be_dependent():
     assert model_of("y ~ log(x) + log(x^2)", {"x": X, "y": Y}).aliased == ("log(x^2)",)
 

@@ -66,6 +66,19 @@ def test_the_float_and_the_exact_sheet_agree_on_every_quantity(formula, weights)
         assert_allclose(floats[name], expected, rtol=1e-9, atol=1e-12, err_msg=name)
 
 
+@pytest.mark.parametrize("noise", [1, 1e-2, 1e-4, 1e-6])
+@pytest.mark.parametrize("likeness", [1, 1e-2, 1e-4])
+def test_close_fits_and_near_duplicates_keep_ten_digits_on_larger_data(noise, likeness):
+    a, b, errors = np.random.default_rng(5).normal(size=(3, 4000))
+    b = (a + likeness * b).round(9)
+    data = {"a": a.round(9), "b": b, "y": (3 + a + 2 * b + noise * errors).round(9)}
+    model = model_of("y ~ a + b", data)
+    assert_allclose(
+        model.numeric.coefficients, np.array(model.exact.coefficients, float), rtol=1e-10
+    )
+    assert_allclose(model.numeric.sse, float(model.exact.sse), rtol=1e-10)
+
+
 def large(**columns):
     """Too many rows for the exact solver: the six marks, over and over."""
     small = {"x": [1, 2, 3, 4, 5, 6], "y": [2, 4, 5, 4, 7, 9]} | columns
@@ -78,6 +91,7 @@ def test_beyond_the_exact_budget_scales_and_offsets_still_come_out(unit, offset)
     assert model.exact is None and not model.notes
     assert model.value("b1") * unit == pytest.approx(43 / 35, rel=1e-11)
     assert model.value("r_squared") == pytest.approx(5547 / 6475, rel=1e-11)
+    assert float(model.exact_sheet()["b1"]) * unit == pytest.approx(43 / 35, rel=1e-11)
 
 
 def test_beyond_the_exact_budget_degenerate_data_is_still_recognised():
