@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from stepreg.api.selection import select as select
     from stepreg.data import load as load
     from stepreg.errors import InputError as InputError
+    from stepreg.proofs import prove as prove
 
 _HOMES = {
     "Fit": "api.fit",
@@ -32,6 +33,7 @@ _HOMES = {
     "fit": "api.fit",
     "huber": "api.beyond",
     "load": "data",
+    "prove": "proofs",
     "logistic": "api.beyond",
     "lowess": "api.beyond",
     "select": "api.selection",

@@ -1,1 +1,38 @@
-"""."""
+"""Derivations for general n, with every line checked by machine. SymPy loads on first use."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from stepreg.errors import InputError
+from stepreg.proofs import names
+
+if TYPE_CHECKING:
+    from stepreg.proofs.result import Result
+
+__all__ = ["prove"]
+
+
+def prove(theorem: str | None = None, *, all: bool = False) -> Result:
+    """The derivation of a theorem, or the verdict on a claim of your own. Alone, it lists theorems.
+
+    >>> prove("F = t^2").proved
+    True
+    >>> prove("sum(y * e) = 0").proved
+    False
+    """
+    if theorem is not None and all:
+        raise InputError("Name one theorem, or ask for all of them, but not both.")
+    if theorem is None and not all:
+        from stepreg.proofs.result import contents
+
+        return contents()
+    from stepreg.proofs import presenting
+
+    if theorem is None:
+        return presenting.every_proof()
+    if key := names.find(theorem):
+        return presenting.proof(key)
+    from stepreg.proofs.claims import verdict
+
+    return verdict(theorem)

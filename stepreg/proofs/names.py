@@ -64,7 +64,9 @@ TOPICS = {
         "hat-trace": "tr(H) = p",
         "residual-maker": "(I − H)'(I − H) = I − H",
         "matrix-sst-split": "SST = SSR + SSE, with several predictors",
+        "r-squared-fitted": "R² is the squared correlation of y and ŷ",
         "adding-a-column": "R² never falls when a column is added",
+        "partial-f-t": "For one column, the partial F is t²",
     },
     "Sampling, with matrices": {
         "matrix-unbiased": "E[b] = β",
@@ -77,6 +79,7 @@ TOPICS = {
     },
 }
 NAMES = {key: name for topic in TOPICS.values() for key, name in topic.items()}
+WITH_MATRICES = {*TOPICS["Matrices"], *TOPICS["Sampling, with matrices"]}
 
 # The theorems behind the identities that working shows.
 SLOPE = "slope"
@@ -119,8 +122,9 @@ _SPELLINGS = {
     r"\[": "(",
     r"\]": ")",
     "^the |[ -]theorem$": "",
-    r"\*\*|[\^_\s]": "",
-    r"[*·×](?![-+.\d])": "",
+    r"[_\s]": "",
+    r"(\*\*|\^)(?=2|-1)": "",
+    r"(?<!\*)[*·×](?![-+.*\d])": "",
 }
 
 
@@ -131,7 +135,10 @@ def command(key: str) -> str:
 
 def _plain(typed: str) -> str:
     """A name without the differences that cannot change its meaning: t², t^2 and t**2 are one."""
-    text = unicodedata.normalize("NFKC", re.sub("[Σ∑]", "sum", typed)).lower().strip()
+    text = unicodedata.normalize("NFKC", re.sub("[Σ∑]", "sum", typed))
+    text = (
+        re.sub("(?<![A-Za-z])H(?=[Hy]?(?![A-Za-z]))", "hat matrix", text).lower().strip()
+    )  # not h
     for pattern, spelling in _SPELLINGS.items():
         text = re.sub(pattern, spelling, text)
     return text

@@ -1,0 +1,27 @@
+"""Derive a formula for any n, with each line checked by machine, or test a claim of your own."""
+
+from argparse import ArgumentParser, Namespace
+
+from stepreg.cli.options import add_output, emit
+from stepreg.proofs import prove
+
+EXAMPLES = """examples:
+  stepreg prove                                 list the theorems
+  stepreg prove "SST = SSR + SSE"               one derivation
+  stepreg prove "sum((x - mean_x)*e) = 0"       a claim of your own
+  stepreg prove --all -o derivations.html       every derivation, on one page"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "theorem", nargs="*", metavar="THEOREM", help="a theorem's name, or a claim, in quotes"
+    )
+    parser.add_argument("--all", action="store_true", help="prove every theorem")
+    add_output(parser)
+
+
+def run(args: Namespace) -> int:
+    result = prove(" ".join(args.theorem) if args.theorem else None, all=args.all)
+    emit(result, args)
+    only_listed = not (args.theorem or args.all)
+    return 0 if result.proved or only_listed else 1

@@ -1,0 +1,129 @@
+"""A checked proof as a document."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from stepreg.algebra.tree import Expr
+from stepreg.document import Block, Equation, Heading, Items, Link, Paragraph, Span, Styled
+from stepreg.document.nodes import plain
+from stepreg.proofs import names
+from stepreg.proofs.checking import Failure, check
+from stepreg.proofs.printing import math, prose, stated, to_text
+from stepreg.proofs.proof import Assumption, Chain, Cited, Definition, Step, Theorem, facts_of
+from stepreg.proofs.result import Result
+from stepreg.proofs.theorems import THEOREMS
+from stepreg.proofs.wording import counted, listed, reason
+
+
+def proof(key: str) -> Result:
+    theorem = THEOREMS[key]
+    blocks = [each for title, part in _parts(theorem) for each in (Heading(title), *part)]
+    return Result(names.NAMES[key], [Paragraph(prose(theorem.idea)), *blocks], [_record(theorem)])
+
+
+def every_proof() -> Result:
+    """All the proofs, under one tally."""
+    theorems = [THEOREMS[key] for key in names.NAMES]
+    blocks: list[Block] = []
+    for theorem in theorems:
+        blocks += [Heading(names.NAMES[theorem.key]), Paragraph(prose(theorem.idea))]
+        blocks += [each for title, part in _parts(theorem) for each in (Heading(title, 2), *part)]
+    proved = [theorem for theorem in theorems if not check(theorem)]
+    tally = f"{len(proved)} of {len(theorems)} theorems are proved: {_tally(proved)}."
+    blocks += [Heading("Summary"), Paragraph(tally)]
+    return Result("Derivations", blocks, [_record(theorem) for theorem in theorems])
+
+
+def _parts(theorem: Theorem) -> Iterator[tuple[str, Sequence[Block]]]:
+    failure = check(theorem)
+    yield "Assume", [Items([_assumed(each) for each in theorem.assumptions] or ["Nothing."])]
+    if definitions := [fact for fact in theorem.facts if isinstance(fact, Definition)]:
+        yield "Definitions", [Items([stated(each.statements[0]) for each in definitions])]
+    if cited := _cited_by(theorem):
+        yield "Proved earlier", [Items([_reference(each) for each in cited])]
+    yield "Proof", [block for chain in theorem.chains for block in _chain(chain, failure)]
+    if failure:
+        yield "Conclusion", [Paragraph([Styled("Not proved: ", "bad"), f"{failure.why}."])]
+    else:
+        yield "Conclusion", [Paragraph(prose(theorem.meaning)), Paragraph(_summary(theorem))]
+
+
+def _assumed(assumption: Assumption) -> list[Span]:
+    statements = listed([[stated(each)] for each in assumption.statements])
+    return [*prose(assumption.words), *([": ", *statements] if statements else []), "."]
+
+
+def _cited_by(theorem: Theorem) -> list[Theorem]:
+    return [fact for fact in theorem.facts if isinstance(fact, Theorem)]
+
+
+def _reference(theorem: Theorem) -> list[Span]:
+    return [f"{names.NAMES[theorem.key]} (", Styled(names.command(theorem.key), "code"), ")"]
+
+
+def _chain(chain: Chain, failure: Failure | None) -> list[Block]:
+    links = [
+        Link(step.relation, math(step.line), _marked(before, step, failure))
+        for before, step in chain.links
+    ]
+    equation = Equation(math(chain.start), links)
+    return [Paragraph(prose(chain.words)), equation] if chain.words else [equation]
+
+
+def _marked(before: Expr, step: Step, failure: Failure | None) -> list[Span]:
+    if failure and failure.step is step:
+        return [Styled("fails: ", "bad"), *reason(before, step)]
+    return [*([Styled("cited fact: ")] if isinstance(step, Cited) else []), *reason(before, step)]
+
+
+def _tally(theorems: Sequence[Theorem]) -> str:
+    steps = [step for theorem in theorems for step in theorem.steps]
+    cited = sum(isinstance(step, Cited) for step in steps)
+    checked = f"{counted(len(steps) - cited, 'step')} checked by SymPy"
+    return f"{checked}, and {counted(cited, 'cited fact')} taken on trust" if cited else checked
+
+
+def _foundations(theorem: Theorem) -> list[Theorem]:
+    """Every theorem that this one rests on, however far back."""
+    earlier = (each for cited in _cited_by(theorem) for each in (cited, *_foundations(cited)))
+    return list(dict.fromkeys(earlier))
+
+
+def _summary(theorem: Theorem) -> list[Span]:
+    sizes = "n and p" if theorem.key in names.WITH_MATRICES else "n"
+    summary: list[Span] = [Styled("Proved", "good"), f", so true for every {sizes}: "]
+    summary.append(f"{_tally([theorem])}.")
+    if earlier := _foundations(theorem):
+        summary.append(
+            f" It rests on {counted(len(earlier), 'earlier theorem')}: {_tally(earlier)}."
+        )
+    return summary
+
+
+def _record(theorem: Theorem) -> dict[str, Any]:
+    """The same proof for programs. After a step that fails, none counts as checked."""
+    failure, steps, is_sound = check(theorem), [], True
+    for chain in theorem.chains:
+        for before, step in chain.links:
+            is_sound &= not (failure and failure.step is step)
+            line = math(step.line)
+            steps.append(
+                {
+                    "left": to_text(before),
+                    "relation": step.relation,
+                    "right": line.text,
+                    "latex": line.latex,
+                    "reason": plain(reason(before, step)),
+                    "cites": [fact.key for fact in facts_of(step) if isinstance(fact, Theorem)],
+                    "cited_fact": isinstance(step, Cited),
+                    "checked": is_sound and not isinstance(step, Cited),
+                }
+            )
+    return {
+        "id": theorem.key,
+        "name": names.NAMES[theorem.key],
+        "statements": [stated(each).text for each in theorem.statements],
+        "assumptions": [plain(_assumed(each)) for each in theorem.assumptions],
+        "steps": steps,
+        "proved": not failure,
+    }

@@ -1,0 +1,24 @@
+"""The theorems, one module a topic."""
+
+from importlib import import_module
+
+from stepreg.proofs.proof import Theorem
+
+TOPICS = (
+    "sums",
+    "line",
+    "line_facts",
+    "fit",
+    "sampling",
+    "precision",
+    "matrices",
+    "comparing",
+    "matrix_sampling",
+)
+
+THEOREMS = {
+    value.key: value
+    for topic in TOPICS
+    for value in vars(import_module(f"stepreg.proofs.theorems.{topic}")).values()
+    if isinstance(value, Theorem)
+}

@@ -1,0 +1,201 @@
+"""How the slope and the intercept behave from sample to sample."""
+
+from stepreg.algebra.functions import total as Σ
+from stepreg.algebra.tree import Apply, Expr
+from stepreg.proofs.assumptions import ERRORS, LEAST_SQUARES, TRUE_LINE, X_VARIES
+from stepreg.proofs.notation import (
+    Cov,
+    E,
+    Var,
+    beta0,
+    beta1,
+    error,
+    n,
+    normal,
+    quantities,
+    sigma,
+    x,
+    y,
+)
+from stepreg.proofs.proof import Cited, Statement, Theorem
+from stepreg.proofs.theorems.line import INTERCEPT, SLOPE
+from stepreg.proofs.theorems.sums import CENTRING_ONCE, DEVIATIONS, TERM_BY_TERM, dx
+from stepreg.proofs.writing import assume, chain, equal, formula, step
+
+mean_x, mean_y, sxx, sxy, b0, b1 = quantities("mean_x mean_y sxx sxy b0 b1")
+MODEL = [LEAST_SQUARES, X_VARIES, TRUE_LINE, ERRORS]
+noise = Σ(dx * error)
+
+
+def true_variance(standard_error: str) -> Expr:
+    """The square of one of the graph's standard errors, with σ in place of its estimate s."""
+    match formula(standard_error).right.substitute({"s": sigma}):
+        case Apply("*" | "/" as operator, (first, Apply("sqrt", (second,)))):
+            return Apply(operator, (first**2, second))
+        case other:
+            return other**2
+
+
+SLOPE_ERROR = Theorem(
+    "slope-error",
+    idea="The slope is a weighted total of the $y$ values. Put the true line in for each of them.",
+    assumptions=[LEAST_SQUARES, X_VARIES, TRUE_LINE],
+    statements=[equal(b1, beta1 + noise / sxx)],
+    chains=[
+        chain(
+            "",
+            b1,
+            step(sxy / sxx, SLOPE),
+            step(Σ(dx * y) / sxx, CENTRING_ONCE),
+            step(Σ(dx * (beta0 + beta1 * x + error)) / sxx, "the true line", TRUE_LINE),
+            step((beta0 * Σ(dx) + beta1 * Σ(dx * x) + noise) / sxx, TERM_BY_TERM),
+            step((beta1 * Σ(dx * x) + noise) / sxx, DEVIATIONS),
+            step((beta1 * sxx + noise) / sxx, CENTRING_ONCE),
+            step(beta1 + noise / sxx, "divide each term"),
+        )
+    ],
+    meaning="The estimate is the true slope plus a weighted total of the errors. Errors far from "
+    r"$\bar{x}$ count the most.",
+)
+
+SLOPE_UNBIASED = Theorem(
+    "slope-unbiased",
+    idea="The slope misses the truth by a weighted total of errors, and each error averages 0.",
+    assumptions=MODEL,
+    statements=[equal(E(b1), beta1)],
+    chains=[
+        chain(
+            "",
+            E(b1),
+            step(E(beta1 + noise / sxx), SLOPE_ERROR),
+            step(beta1 + Σ(dx * E(error)) / sxx, "only the errors are random"),
+            step(beta1, "each error has mean 0"),
+        )
+    ],
+    meaning="The slope is unbiased: over many samples it is neither too high nor too low.",
+)
+
+SLOPE_VARIANCE = Theorem(
+    "slope-variance",
+    idea="The slope is a constant plus uncorrelated errors, and the variances of those add.",
+    assumptions=MODEL,
+    statements=[equal(Var(b1), true_variance("se_b1"))],
+    chains=[
+        chain(
+            "",
+            Var(b1),
+            step(Var(beta1 + noise / sxx), SLOPE_ERROR),
+            step(Var(noise / sxx), "adding a constant does not change a variance"),
+            step(Var(noise) / sxx**2, "a constant factor comes out squared"),
+            step(Σ(dx**2 * Var(error)) / sxx**2, "variances of uncorrelated terms add"),
+            step(sigma**2 * Σ(dx**2) / sxx**2, r"each error has variance $\sigma^2$"),
+            step(sigma**2 * sxx / sxx**2, sxx),
+            step(sigma**2 / sxx, "one $S_{xx}$ cancels"),
+        )
+    ],
+    meaning=r"Spreading the $x$ values out makes the slope more precise. Put $s$ for $\sigma$ and "
+    "take the root, and this is the slope's standard error.",
+)
+
+SLOPE_NORMAL = Theorem(
+    "slope-normal",
+    idea="The slope is a linear combination of the errors, so it inherits their shape.",
+    assumptions=[*MODEL, assume("The errors are independent and normal")],
+    statements=[Statement(b1, "~", normal(beta1, sigma**2 / sxx))],
+    chains=[
+        chain(
+            "",
+            b1,
+            step(beta1 + noise / sxx, SLOPE_ERROR),
+            Cited(
+                normal(E(b1), Var(b1)),
+                "a linear combination of independent normals is normal",
+                relation="~",
+            ),
+            step(normal(beta1, Var(b1)), SLOPE_UNBIASED),
+            step(normal(beta1, sigma**2 / sxx), SLOPE_VARIANCE),
+        )
+    ],
+    meaning="This is where normality is first needed. Tests and intervals rest on it.",
+)
+
+mean_error = Σ(error) / n
+MEAN_OF_Y = chain(
+    "The mean of $y$ is on the true line, apart from the mean of the errors.",
+    mean_y,
+    step(Σ(y) / n, mean_y),
+    step(Σ(beta0 + beta1 * x + error) / n, "the true line", TRUE_LINE),
+    step(beta0 + beta1 * (Σ(x) / n) + mean_error, TERM_BY_TERM),
+    step(beta0 + beta1 * mean_x + mean_error, mean_x),
+)
+MEAN_AND_SLOPE = Theorem(
+    "mean-and-slope",
+    idea="The mean weights all errors alike, while the slope's weights add up to 0.",
+    assumptions=MODEL,
+    statements=[
+        equal(Cov(mean_y, b1), 0),
+        equal(Var(mean_y), sigma**2 / n),
+        equal(mean_y, beta0 + beta1 * mean_x + mean_error),
+    ],
+    chains=[
+        MEAN_OF_Y,
+        chain(
+            "That gives its variance,",
+            Var(mean_y),
+            step(Var(mean_error), "constants do not vary", MEAN_OF_Y),
+            step(n * sigma**2 / n**2, r"$n$ uncorrelated errors, each of variance $\sigma^2$"),
+            step(sigma**2 / n, "one $n$ cancels"),
+        ),
+        chain(
+            "and its covariance with the slope.",
+            Cov(mean_y, b1),
+            step(Cov(mean_error, noise / sxx), "constants do not vary", MEAN_OF_Y, SLOPE_ERROR),
+            step(Cov(Σ(error), noise) / (n * sxx), "constant factors come out"),
+            step(sigma**2 * Σ(dx) / (n * sxx), "each error is correlated only with itself"),
+            step(0, DEVIATIONS),
+        ),
+    ],
+    meaning="A line's height at its centre and its tilt err separately, so their variances add.",
+)
+
+INTERCEPT_UNBIASED = Theorem(
+    "intercept-unbiased",
+    idea="The intercept is made of the mean of $y$ and the slope, and both are right on average.",
+    assumptions=MODEL,
+    statements=[equal(E(b0), beta0)],
+    chains=[
+        chain(
+            "",
+            E(b0),
+            step(E(mean_y - b1 * mean_x), INTERCEPT),
+            step(E(mean_y) - E(b1) * mean_x, r"$\bar{x}$ is fixed"),
+            step(E(mean_y) - beta1 * mean_x, SLOPE_UNBIASED),
+            step(E(beta0 + beta1 * mean_x + mean_error) - beta1 * mean_x, MEAN_AND_SLOPE),
+            step(beta0 + beta1 * mean_x - beta1 * mean_x, "each error has mean 0"),
+            step(beta0, "the last two terms cancel"),
+        )
+    ],
+    meaning="The intercept is unbiased too, and so the whole line is right on average.",
+)
+
+INTERCEPT_VARIANCE = Theorem(
+    "intercept-variance",
+    idea="The intercept is made of the mean of $y$ and the slope, which are uncorrelated.",
+    assumptions=MODEL,
+    statements=[equal(Var(b0), true_variance("se_b0"))],
+    chains=[
+        chain(
+            "",
+            Var(b0),
+            step(Var(mean_y - b1 * mean_x), INTERCEPT),
+            step(
+                Var(mean_y) - 2 * mean_x * Cov(mean_y, b1) + mean_x**2 * Var(b1),
+                "the variance of a difference",
+            ),
+            step(sigma**2 / n + mean_x**2 * Var(b1), MEAN_AND_SLOPE),
+            step(sigma**2 / n + mean_x**2 * (sigma**2 / sxx), SLOPE_VARIANCE),
+            step(sigma**2 * (1 / n + mean_x**2 / sxx), r"take out $\sigma^2$"),
+        )
+    ],
+    meaning="The further the data lie from $x = 0$, the less certain the intercept is.",
+)
