@@ -52,8 +52,8 @@ class Tables(FitBase):
         """The estimated covariances of the coefficients: MSE·(X'X)⁻¹."""
         import pandas as pd
 
-        root = self.model.numeric.s * self.model.numeric.inverse_root
-        return pd.DataFrame(root @ root.T, index=self.model.names, columns=self.model.names)
+        names = self.model.names
+        return pd.DataFrame(self.model.numeric.covariances, index=names, columns=names)
 
     @property
     def log_likelihood(self) -> float:

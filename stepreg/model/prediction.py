@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from stepreg.algebra.functions import evaluate
 from stepreg.algebra.tree import Apply, Expr, Symbol
 from stepreg.errors import InputError
 from stepreg.formulas import Question, Sheet
-from stepreg.model.inputs import Floats, is_several
+from stepreg.model.inputs import Cases, Floats, is_several
 from stepreg.model.new_cases import numbers_in
 from stepreg.model.new_rows import NewRows
 from stepreg.model.sampling import typed_weights
@@ -77,7 +76,7 @@ def _inverse(node: Apply) -> Callable[[Floats, Floats], Floats] | None:
     """The inverse of one operation. An interval's end stops at the edge of what it can give."""
     is_first = bool(node.operands[0].names())
     other = node.operands[-1 if is_first else 0]
-    c = 0 if other.names() else evaluate(other, {})
+    c = 0 if other.names() else Cases({}, range(0)).numbers(other)
     return {
         "I": lambda y, _: y,
         "neg": lambda y, _: -y,
@@ -93,7 +92,7 @@ def _inverse(node: Apply) -> Callable[[Floats, Floats], Floats] | None:
     }.get(node.function)
 
 
-def _root(values: Floats, power: float) -> Floats:
+def _root(values: Floats, power: Any) -> Floats:
     if power > 0 and power % 2 == 1:
         return np.sign(values) * abs(values) ** (1 / power)
     return np.maximum(values, 0) ** (1 / power)

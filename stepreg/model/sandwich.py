@@ -11,6 +11,7 @@ from stepreg.model.wording import rows_text
 _POWERS = {"HC0": 0, "HC1": 0, "HC2": 1, "HC3": 2}
 
 
+@np.errstate(all="ignore")
 def robust_standard_errors(model: Model, kind: str) -> Floats:
     """The roots of the diagonal of (X'X)⁻¹ X' diag(u²) X (X'X)⁻¹, with u the adjusted residuals."""
     found = model.numeric

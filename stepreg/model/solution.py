@@ -76,6 +76,13 @@ class Solution(ABC):
         with np.errstate(all="ignore"):
             return self.inverse_root @ self.inverse_root.T
 
+    @property
+    def covariances(self) -> Floats:
+        """Of the coefficients: s²(X'WX)⁻¹."""
+        with np.errstate(all="ignore"):
+            root = self.s * self.inverse_root
+            return root @ root.T
+
     @cached_property
     def leverages(self) -> Floats:
         leverages = np.einsum("ij,ij->i", self.basis, self.basis)

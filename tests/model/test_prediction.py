@@ -70,6 +70,7 @@ def test_a_combination_of_levels_that_never_occurred_is_extrapolation():
         ("log(y)", np.exp),
         ("log10(y + 1)", lambda z: 10**z - 1),
         ("sqrt(y)", np.square),
+        ("y + I(2)", lambda z: z - 2),
         ("I((y^0.5 - 1)/0.5)", lambda z: (z / 2 + 1) ** 2),
         ("1/(y + 20)", lambda z: (1 / z - 20)[:, [0, 2, 1, 4, 3]]),
     ],
