@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from stepreg.marking.bands import Band
 from stepreg.marking.checking import Checked, check
-from stepreg.marking.marker import Marker, mark_formula
+from stepreg.marking.marker import Marker
 from stepreg.marking.mistakes import MISTAKES, in_context
 from stepreg.marking.targets import Precision, Target
 from stepreg.marking.verdicts import CREDITS, Mark
@@ -20,7 +20,6 @@ __all__ = [
     "Target",
     "check",
     "in_context",
-    "mark_formula",
     "number_reader_script",
 ]
 

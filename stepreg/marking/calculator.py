@@ -72,15 +72,20 @@ def _table_row(rows: tuple[int, ...], is_above: bool) -> Callable[[Value], Value
 
 
 def _lookup(name: str) -> Callable[..., Value]:
-    """A distribution's function, for arrays. Replays repeat values, so each is found once."""
+    """A distribution's function, for arrays. Replays repeat their values, so each is found once."""
 
-    @lru_cache(maxsize=8192)
-    def look_up(point: float, *dfs: float) -> float:
+    @lru_cache(maxsize=4096)
+    def one(point: float, *dfs: float) -> float:
         if not all(df >= 1 for df in dfs):
             return math.nan
-        return getattr(distributions, name)(float(point), *(min(df, NORMAL_DF) for df in dfs))
+        return getattr(distributions, name)(point, *(min(df, NORMAL_DF) for df in dfs))
 
-    return np.vectorize(look_up, otypes=[float])
+    def each(*operands: Value) -> Value:
+        arrays = np.broadcast_arrays(*(np.where(np.isnan(a), 0, a) for a in operands))
+        found = np.array(list(map(one, *(array.ravel().tolist() for array in arrays))))
+        return np.where(np.isnan(operands[0]), math.nan, found.reshape(arrays[0].shape))
+
+    return each
 
 
 KEYS: dict[str, Callable[..., Value]] = {

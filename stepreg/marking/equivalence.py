@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from stepreg.algebra.functions import Value
 from stepreg.algebra.tree import Expr, Symbol
-from stepreg.errors import InputError
 from stepreg.formulas import Graph, Question, Route, Setting, Sheet, graph_for
 from stepreg.formulas.names import resolve
 from stepreg.marking.calculator import calculate, keyed_in
@@ -22,24 +21,11 @@ from stepreg.marking.verdicts import Cause, Finding
 SPECIMENS = 4
 
 
-def with_graph_names(tree: Expr, graph: Graph, names: Collection[str] | None = None) -> Expr:
-    """A typed formula in the graph's own names. `names` are the only ones that it may use."""
-    return tree.substitute({typed: Symbol(_name(typed, graph, names)) for typed in tree.names()})
-
-
-def _name(typed: str, graph: Graph, names: Collection[str] | None) -> str:
-    is_column = typed in graph and graph[typed].is_column and "j" not in typed
-    if typed in names if names is not None else is_column:
-        return typed
-    try:
-        name = resolve(typed, graph)
-    except InputError:
-        if names is None:
-            raise
-        name = typed
-    if names is not None and name not in names:
-        raise InputError(f"'{typed[:20]}' cannot be used here. Use {', '.join(names)}.")
-    return name
+def with_graph_names(tree: Expr, graph: Graph) -> Expr:
+    """A typed formula in the graph's own names. It may use the columns too, as in sum(x*y)."""
+    columns = {"y", "y_hat", "e", "w", *graph.predictors()} & graph.keys()
+    names = {typed: typed if typed in columns else resolve(typed, graph) for typed in tree.names()}
+    return tree.substitute({typed: Symbol(name) for typed, name in names.items()})
 
 
 def judge_formula(setting: Setting, target: Target, formula: Expr) -> Finding:
@@ -65,12 +51,8 @@ def differs_in_general(setting: Setting, name: str, wrong: Expr) -> bool:
 
 
 def value_on(sheet: Sheet, tree: Expr) -> Value:
-    """A name that the sheet lacks is a free variable, and is given an arbitrary value."""
-    size = len(sheet["y"]) if "y" in sheet else 0
-    values = {
-        name: keyed_in(sheet[name] if name in sheet else 1 + dice(f"{name} {size}", 2)[1])
-        for name in tree.names()
-    }
+    """NaN if the formula needs something that the sheet lacks."""
+    values = {name: keyed_in(sheet[name] if name in sheet else None) for name in tree.names()}  # noqa: SIM401
     with np.errstate(all="ignore"):
         return np.ravel(calculate(tree, values))
 

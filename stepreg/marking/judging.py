@@ -13,19 +13,17 @@ from functools import cached_property
 import numpy as np
 
 from stepreg.algebra.functions import Value
-from stepreg.marking.mistakes.slips import slips
 from stepreg.marking.paper import Paper
 from stepreg.marking.reading import Reading
 from stepreg.marking.replay import Replay
 from stepreg.marking.targets import Precision
 from stepreg.marking.verdicts import Cause, Finding
+from stepreg.marking.weighing import OUTWEIGHED, Scales
 
-#: Shares of a value's size: the allowance for rounding, and the least that a mistake must move it.
-ALLOWANCE, CLEARLY_OFF = 0.01, 0.02
-#: How near a replay with rounding must come. No replay rounds at just the student's places.
-NEAR = 0.003
-#: How likely one particular mistake is taken to be, against a right method.
-PRIOR = 0.25
+#: Errors, as shares of a value's size. The first is allowed for rounding.
+ALLOWANCE, CLEARLY_OFF, WELL_OFF = 0.01, 0.02, 0.05
+#: Within the allowance, a mistake needs this weight, and this many times the weight of rounding.
+CLOSE, BENEFIT = 10, 5
 
 TWO_FIGURES = Precision(2)
 ROUNDED_EARLY = "rounded-early"
@@ -58,15 +56,14 @@ class Judge:
         return (
             self._from_earlier_answers()
             or self._too_few_digits()
-            or self._exactly_a_mistake()
-            or self._within_allowance()
-            or self._after_rounding()
-            or Finding("wrong", "" if self.key.allows(self.value) else "impossible")
+            or self._close()
+            or self._further_off()
+            or self._wrong()
         )
 
     def _from_earlier_answers(self) -> Finding | None:
         careful = self.paper.evidence.careful
-        finding = self._right_method(careful, self._gap(careful) <= self._slack)
+        finding = self._right_method(careful, np.flatnonzero(self._gap(careful) <= self._slack))
         if finding and finding.verdict == "rounding" and not self.is_strict:
             coarse = tuple(filter(self._is_coarse, finding.sources))
             if coarse and self._is_off_by(CLEARLY_OFF):
@@ -85,76 +82,54 @@ class Judge:
             return Finding("imprecise", "digits", figures=reading.figures)
         return None
 
-    def _exactly_a_mistake(self) -> Finding | None:
+    def _close(self) -> Finding | None:
         """The allowance must not swallow a mistake, nor a mistake be blamed for honest rounding."""
-        evidence, replay = self.paper.evidence, self.paper.evidence.careful_mistaken
-        hits = self._gap(replay) <= self._mistake_slack
-        shares = evidence.shares(replay, self.name, hits, self._slack)
-        causes = (*evidence.nearest_first(self.name, shares), *self._slips(0))
-        if not causes:
-            return None
-        honest = (self._gap(evidence.rough) <= self._mistake_slack).mean()
-        if close := self._within_allowance():
-            if honest or (self.is_strict and causes[0].step != self.name):
-                return replace(close, causes=self._without_rounding(causes))
-            if causes[0].step != self.name and max(shares.values(), default=1) < 0.25:
-                return close
-        elif honest > PRIOR * max(shares.values(), default=1):
-            return Finding("imprecise", "rivalled", self._without_rounding(causes))
-        return self._mistake(causes)
+        close = self._within_allowance()
+        if not close or not (mistakes := self._scales.exact_mistakes):
+            return close
+        causes = self._scales.nearest_first(mistakes)
+        if max(mistakes.values()) > max(BENEFIT * self._scales.rounding, CLOSE):
+            return self._mistake(causes)
+        rivals = tuple(cause for cause in self._real(causes) if cause.step == self.name)
+        return replace(close, causes=rivals) if close.verdict == "rounding" else close
 
     def _within_allowance(self) -> Finding | None:
         if not self._is_off_by(ALLOWANCE) or self._rounds_to_the_key:
             return Finding("rounding")
         careful = self.paper.evidence.careful
         allowed = ALLOWANCE * self.key.size(careful[self.name]) + self._slack
-        finding = self._right_method(careful, self._gap(careful) <= allowed)
+        finding = self._right_method(careful, np.flatnonzero(self._gap(careful) <= allowed))
         if finding and finding.verdict == "rounding" and self._is_off_by(CLEARLY_OFF):
             return finding if finding.reason == "table" else self._rounded_early(finding.sources)
         return finding
 
-    def _after_rounding(self) -> Finding | None:
-        evidence = self.paper.evidence
-        hits = self._nearness(evidence.rough)
-        honest = hits.mean()
-        if honest < PRIOR:
-            shares = self._rough_mistakes()
-            if shares and PRIOR * max(shares.values()) > honest:
-                return self._mistake(evidence.nearest_first(self.name, shares))
-        finding = self._right_method(evidence.rough, hits > 0)
-        if finding and finding.verdict == "rounding":
-            return self._rounded_early(())
-        return finding or self._among_rounded_values()
+    def _further_off(self) -> Finding | None:
+        """The explanation with most weight, if it has more than chance would give it."""
+        scales = self._scales
+        mistakes = scales.exact_mistakes
+        if max(mistakes.values(), default=0) <= max(scales.rounding, CLOSE):
+            mistakes = scales.near_mistakes(CLEARLY_OFF * self.key.size(self.key.value))
+        heaviest = max(mistakes.values(), default=0)
+        if heaviest > max(scales.rounding, 1):
+            return self._mistake(scales.nearest_first(mistakes))
+        if scales.rounding <= 1:
+            return None
+        finding = self._right_method(self.paper.evidence.rough, scales.nearest_rounders())
+        if finding and finding.verdict != "rounding":
+            return finding
+        rivals = self._real(scales.nearest_first(mistakes))
+        if rivals and heaviest > max(scales.rounding / OUTWEIGHED, 1):
+            return Finding("imprecise", "rivalled", rivals)
+        return self._rounded_early(())
 
-    def _among_rounded_values(self) -> Finding | None:
-        """Between what replays give, though none gives it. Far out they are too sparse to trust."""
-        values = self.paper.evidence.rough[self.name][0]
-        share = min((values <= self.value).mean(), (values >= self.value).mean())
-        is_sound = not self.paper.faulty(self.paper.findings.keys() & self._earlier)
-        return self._rounded_early(()) if share > 0.01 and is_sound else None
+    def _wrong(self) -> Finding:
+        if not self.key.allows(self.value):
+            return Finding("wrong", "impossible")
+        return Finding("wrong", "" if self._is_off_by(WELL_OFF) else "near")
 
-    def _rough_mistakes(self) -> dict[Cause, float]:
-        evidence, effect = self.paper.evidence, CLEARLY_OFF * self.key.size(self.key.value)
-        careful, rough = evidence.careful_mistaken, evidence.rough_mistaken
-        close = self._gap(careful) <= ALLOWANCE * self.key.size(self.value) + self._mistake_slack
-        shares = evidence.shares(rough, self.name, self._nearness(rough) > 0, effect)
-        for cause, share in evidence.shares(careful, self.name, close, effect).items():
-            shares[cause] = max(share / 2, shares.get(cause, 0))
-        return shares | dict.fromkeys(self._slips(ALLOWANCE), 0.25)
-
-    def _slips(self, allowance: float) -> list[Cause]:
-        """A lost sign, a slipped point or a percentage, in the right or the following value."""
-        values = (self.key.value, self.paper.evidence.careful[self.name][0, 0])
-        slack = self._mistake_slack + allowance * abs(self.value)
-        return [
-            Cause(id, self.name)
-            for id, factor in slips(self.key)
-            if self.value and any(abs(factor * value - self.value) <= slack for value in values)
-        ]
-
-    def _right_method(self, replay: Replay, hits: Value) -> Finding | None:
+    def _right_method(self, replay: Replay, students: Value) -> Finding | None:
         """The kindest account of an answer that these students got by right methods."""
-        traces = [replay.trace(self.name, int(each)) for each in np.flatnonzero(hits[0])[:6]]
+        traces = [replay.trace(self.name, int(each)) for each in students[:6]]
         if not traces:
             return None
         sources, used_table = min(traces, key=lambda t: (bool(self.paper.faulty(t[0])), t[1]))
@@ -163,23 +138,24 @@ class Judge:
                 return Finding("wrong", "degenerate", sources=faulty)
             return Finding("follows", sources=faulty)
         rounded = tuple(name for name in sources if self.paper.findings[name] != Finding("right"))
-        reason = "table" if used_table else "far" if self._is_off_by(5 * ALLOWANCE) else ""
+        reason = "table" if used_table else "far" if self._is_off_by(WELL_OFF) else ""
         return Finding("rounding", reason, sources=rounded)
 
     def _mistake(self, causes: tuple[Cause, ...]) -> Finding:
         """A mistake that an earlier answer has already been charged for is not charged again."""
-        if causes[0].id == ROUNDED_EARLY and len(causes) == 1:
+        if not (causes := self._real(causes)):
             return self._rounded_early(())
         for name, earlier in self.paper.findings.items():
             is_charged = earlier.verdict == "mistake" and causes[0] in earlier.causes
             if is_charged and name in self._earlier:
                 return Finding("follows", sources=(name,))
-        return Finding("mistake", causes=causes)
+        is_exact = causes[0] in self._scales.exact_mistakes
+        return Finding("mistake", "" if is_exact else "near", causes)
 
     def _rounded_early(self, sources: tuple[str, ...]) -> Finding:
         return Finding("imprecise", "early", (Cause(ROUNDED_EARLY, self.name),), sources)
 
-    def _without_rounding(self, causes: tuple[Cause, ...]) -> tuple[Cause, ...]:
+    def _real(self, causes: tuple[Cause, ...]) -> tuple[Cause, ...]:
         return tuple(cause for cause in causes if cause.id != ROUNDED_EARLY)
 
     def _unless_rivalled(self, right: Finding) -> Finding:
@@ -203,9 +179,6 @@ class Judge:
     def _gap(self, replay: Replay) -> Value:
         return abs(replay[self.name] - self.value)
 
-    def _nearness(self, replay: Replay) -> Value:
-        return self._gap(replay) <= self._mistake_slack + NEAR * self.key.size(self.value)
-
     def _is_off_by(self, share: float) -> bool:
         error = abs(self.value - self.key.value)
         return bool(error > share * self.key.size(self.key.value) + self._slack)
@@ -225,8 +198,10 @@ class Judge:
 
     @property
     def _is_float_zero(self) -> bool:
-        is_noise = not self.key.sheet.exact and abs(self.key.value) < 1e-11
-        return is_noise and self.value == 0 and not self.key.is_probability
+        """Software prints 1e-16 for a true 0, and a sheet of floats holds such a 0 itself."""
+        is_zero = self.key.value == 0 or (self.value == 0 and not self.key.sheet.exact)
+        is_tiny = max(abs(self.value), abs(self.key.value)) < 1e-11
+        return is_zero and is_tiny and not self.key.is_probability
 
     @cached_property
     def _slack(self) -> float:
@@ -238,7 +213,8 @@ class Judge:
         return unit * 0.500001 + 1e-12 * abs(self.value)
 
     @cached_property
-    def _mistake_slack(self) -> float:
-        """The same, but two figures are enough to recognise a mistake by."""
+    def _scales(self) -> Scales:
+        """Two figures are enough to recognise a mistake by."""
         unit = 0 if self.key.is_count else min(self.reading.unit, TWO_FIGURES.unit(self.value))
-        return max(self._slack, unit * 0.500001, 1e-9 * abs(self.key.value) * (not self.value))
+        slack = max(self._slack, unit * 0.500001, 1e-9 * abs(self.key.value) * (not self.value))
+        return Scales(self.paper.evidence, self.key, self.value, slack)

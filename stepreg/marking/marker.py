@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from stepreg.algebra.tree import Expr, Number, Symbol
+from stepreg.algebra.tree import Expr, Number
 from stepreg.errors import InputError
-from stepreg.formulas import Graph, Sheet
+from stepreg.formulas import Sheet
 from stepreg.marking.bands import Band, bands, confusable
 from stepreg.marking.bounds import judge_bounds
 from stepreg.marking.equivalence import judge_formula, value_on, with_graph_names
 from stepreg.marking.judging import Judge
 from stepreg.marking.paper import Paper
 from stepreg.marking.problem import Problem
-from stepreg.marking.reading import Bounds, Reading, read_answer, read_formula, read_number
+from stepreg.marking.reading import Bounds, Reading, read_answer, read_number
 from stepreg.marking.targets import Target
 from stepreg.marking.verdicts import UNJUDGED, Finding, Mark
 from stepreg.marking.wording import Wording
@@ -71,7 +71,8 @@ class Marker:
             if isinstance(answer, Expr):
                 return self._formula(target, with_graph_names(answer, self.problem.sheet.graph))
         except InputError as error:
-            return _unreadable(error)
+            # Feedback is one paragraph, so the lines that point at the place are left out.
+            return Finding("unreadable", str(error).partition("\n")[0])
         if isinstance(answer, Reading) and answer.is_percentage and target.percent:
             return replace(answer, value=100 * answer.value, unit=100 * answer.unit)
         return answer or Finding("blank")
@@ -110,27 +111,3 @@ class Marker:
             part: wording.mark(part, problem.quantities[part], problem.targets[part], finding)
             for part, finding in findings.items()
         }
-
-
-def mark_formula(
-    graph: Graph,
-    target: Target,
-    typed: object,
-    names: Collection[str] | None = None,
-    name: str = "",
-) -> Mark:
-    """Mark a formula by equivalence. `names`, if given, are the only symbols that it may use."""
-    try:
-        formula = read_formula(typed)
-        finding = Finding("blank")
-        if formula is not None:
-            finding = judge_formula(graph.setting, target, with_graph_names(formula, graph, names))
-    except InputError as error:
-        finding = _unreadable(error)
-    quantity = target.tree.name if isinstance(target.tree, Symbol) else ""
-    return Wording(graph, {}, {}, is_strict=True).mark(name, quantity, target, finding)
-
-
-def _unreadable(error: InputError) -> Finding:
-    """Feedback is one paragraph, so the lines that point at the place are left out."""
-    return Finding("unreadable", str(error).partition("\n")[0])

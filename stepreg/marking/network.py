@@ -12,7 +12,7 @@ from stepreg.marking.calculator import from_tables, keyed_in
 from stepreg.marking.mistakes import wrong_routes
 
 #: Nobody works down longer columns by hand, so sums over them are taken to be right.
-ROWS_BY_HAND = 60
+ROWS_BY_HAND = 50
 
 #: Each of these can be found from the others. This is the order in which it is usually done.
 CIRCLE = ("sst", "ssr", "sse", "r_squared")
@@ -102,8 +102,8 @@ class Network:
             ready = [n for n, step in waiting.items() if waiting.keys() & step.inputs <= {n}]
             for name in ready or [self._way_into_circle(waiting)]:
                 step = waiting.pop(name)
-                routes = [r for r in step.routes if waiting.keys().isdisjoint(r.inputs)]
-                ordered[name] = Step(routes, step.wrong)
+                routes = [_without(route, waiting, name) for route in step.routes]
+                ordered[name] = Step([route for route in routes if route], step.wrong)
         return ordered
 
     def _way_into_circle(self, waiting: Mapping[str, Step]) -> str:
@@ -115,3 +115,16 @@ class Network:
         ]
         circle = [name for name in CIRCLE if name in ready] or ready[:1]
         return next(n for n in self.asked if n in circle) if circle[0] in self.asked else circle[0]
+
+
+def _without(route: Route, waiting: Mapping[str, Step], name: str) -> Route | None:
+    """A route with any later step written out, as (1 − r²)·SST is for (1 − R²)·SST."""
+    if waiting.keys().isdisjoint(route.inputs):
+        return route
+    barred, written_out = {*waiting, name}, {}
+    for later in waiting.keys() & route.inputs:
+        ways = [way for way in waiting[later].routes if barred.isdisjoint(way.inputs)]
+        if not ways:
+            return None
+        written_out[later] = ways[0].tree
+    return Route(route.tree.substitute(written_out), route.label)

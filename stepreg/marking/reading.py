@@ -81,12 +81,6 @@ def read_answer(typed: object) -> Reading | Bounds | Expr | None:
     return _read(text)
 
 
-def read_formula(typed: object) -> Expr | None:
-    """A formula, even one with no names in it. None if nothing was typed."""
-    text = _tidied(typed)
-    return _parsed(text) if text else None
-
-
 def _read(text: str) -> Reading | Bounds | Expr | None:
     if not text:
         return None

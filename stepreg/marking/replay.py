@@ -123,11 +123,13 @@ class Replay:
 
     def _rounded(self, name: str, step: Step, value: Value) -> Value:
         """Counts and data are never rounded, nor is a short number that the problem gives."""
-        if not step.routes:
-            true = self.network.true(name)
-            if self.network.is_column(name) or float(f"{true:.8g}") == true:
-                return value
-        return value if COUNT.fullmatch(name) else round_to(value, *_habits(name, self.students))
+        if self.network.is_column(name):
+            is_kept = not step.routes or bool(self.causes)  # every row of every mistake is too slow
+        elif step.routes:
+            is_kept = bool(COUNT.fullmatch(name))
+        else:
+            is_kept = float(f"{self.network.true(name):.8g}") == self.network.true(name)
+        return value if is_kept else round_to(value, *_habits(name, self.students))
 
     def _as_typed(self, name: str, own: Value) -> Value:
         """Most carry on from the typed answer. Some kept more digits, and a few never used it."""

@@ -37,7 +37,8 @@ class Wording:
     is_strict: bool
 
     def mark(self, part: str, name: str, target: Target, finding: Finding) -> Mark:
-        named = finding.causes if finding.verdict not in SOUND else ()
+        is_cleared = finding.verdict == "right" or (finding.verdict in SOUND and self.is_strict)
+        named = () if is_cleared else finding.causes
         feedback = SENTENCES.get((finding.verdict, finding.reason))
         feedback = feedback or self._feedback(name, target, finding)
         return Mark(part, finding.verdict, tuple(cause.id for cause in named), feedback)
@@ -55,7 +56,8 @@ class Wording:
             case "imprecise", _:
                 return self._imprecise(name, target, finding)
             case "mistake", _:
-                return self._causes(name, target, finding.causes)
+                causes = self._causes(name, target, finding.causes)
+                return causes.replace(" is what", " is about what", finding.reason == "near")
             case "wrong", "degenerate":
                 return f"This rests on your {sources}, too far off to carry any marks forward."
             case "wrong", _:
@@ -152,6 +154,8 @@ UNWORDED = "This is what a known mistake in an earlier part gives."
 
 
 def _why_wrong(name: str, finding: Finding) -> str:
+    if finding.reason == "near":
+        return "Not far off, but more than rounding would usually explain."
     if finding.reason != "impossible":
         return "Not right, and no common mistake explains it."
     low, high = possible_range(name)

@@ -21,7 +21,6 @@ class Mistake:
     title: str
     advice: str
     action: str = ""  #: finishes "This is what you get if you…"; empty if no number shows it
-    is_convention: bool = False  #: some books define the quantity this way
 
     @property
     def feedback(self) -> str:
@@ -63,13 +62,12 @@ def mistake(
     action: str,
     advice: str,
     when: Condition = always,
-    is_convention: bool = False,
 ) -> Callable[[F], F]:
     """Name a mistake, and give the formula by which it finds each of the quantities named."""
 
     def register(formula: F) -> F:
         id = formula.__name__.replace("_", "-")
-        MISTAKES[id] = Mistake(id, title, advice, action, is_convention)
+        MISTAKES[id] = Mistake(id, title, advice, action)
         return also(id, quantities, when)(formula)
 
     return register

@@ -95,7 +95,6 @@ def leverage_cutoff_k(k: Value, n: Value) -> Value:
     "divide the residual by s alone",
     "That is some books' convention, and is called semistudentized here. The standardized "
     "residual also allows for leverage.",
-    is_convention=True,
 )
 def std_resid_no_leverage(semistudentized: Value) -> Value:
     return semistudentized
@@ -117,7 +116,6 @@ def std_resid_no_root(semistudentized: Value, leverage: Value) -> Value:
     "use the s of the whole data",
     "That is some books' convention, and is called standardized here. The studentized residual "
     "takes s from the fit without this observation.",
-    is_convention=True,
 )
 def internal_for_external(standardized: Value) -> Value:
     return standardized

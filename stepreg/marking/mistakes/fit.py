@@ -32,7 +32,6 @@ def sse_absolute(e: Value) -> Value:
     "swap the regression and the error sums of squares",
     "Books differ, so this may be a convention: some write SSR for the squared residuals. Here "
     "SSR is what the regression explains, and SSE is what is left.",
-    is_convention=True,
 )
 def sse_ssr_swapped(ssr: Value) -> Value:
     return ssr
