@@ -14,6 +14,7 @@ from stepreg.api.reporting import Reporting
 from stepreg.api.tables import Tables
 from stepreg.api.validation import Validation
 from stepreg.data import read_table
+from stepreg.data.frames import check_aligned
 from stepreg.errors import InputError
 from stepreg.formulas import Question
 from stepreg.model import build_model
@@ -88,6 +89,8 @@ def fit(
             'Give a formula and then the data, as in fit("marks ~ hours", data), '
             "or two lists by name, as in fit(x=[1, 2, 3], y=[2, 4, 5])."
         )
+    if hasattr(data, "iloc") and hasattr(weights, "iloc"):
+        check_aligned({"The data": data.iloc[:, 0], "the weights": weights})
     return Fit(build_model(formula, read_table(data), weights))
 
 

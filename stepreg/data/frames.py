@@ -37,7 +37,7 @@ def _columns(data: Any) -> tuple[Iterable[object], Iterable[Any]]:
     if _is(data, "polars", "DataFrame"):
         return data.columns, data.get_columns()
     if isinstance(data, Mapping):
-        _check_aligned(data)
+        check_aligned(data)
         return data.keys(), data.values()
     if isinstance(data, np.ndarray) and data.dtype.names:
         return data.dtype.names, (data[name] for name in data.dtype.names)
@@ -69,7 +69,7 @@ def _not_a_table(data: object) -> InputError:
     )
 
 
-def _check_aligned(data: Mapping[object, Any]) -> None:
+def check_aligned(data: Mapping[object, Any]) -> None:
     """pandas pairs rows by label and we by position, so refuse Series on which the two differ."""
     series = [(name, s.index) for name, s in data.items() if _is(s, "pandas", "Series")]
     for name, index in series[1:]:

@@ -91,3 +91,9 @@ def test_compare_refuses_models_that_are_not_nested():
 def test_summary_keeps_its_columns_across_model_kinds():
     tables = [sr.fit(f"dist ~ {right}", "cars").summary().to_frame() for right in ("1", "speed")]
     assert list(tables[0].columns) == list(tables[1].columns)
+
+
+def test_weights_in_another_row_order_are_refused():
+    cars = sr.load("cars")
+    with pytest.raises(sr.InputError, match="different orders"):
+        sr.fit("dist ~ speed", cars, weights=(1 / cars.speed).sort_values())
