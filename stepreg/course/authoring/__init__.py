@@ -1,0 +1,1 @@
+"""Reading an exercise file, and checking it on many seeds."""

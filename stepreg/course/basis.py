@@ -1,0 +1,73 @@
+"""From a stored basis back to a worksheet, so that a variant is marked without its exercise."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from stepreg.algebra.printing import Printer
+from stepreg.algebra.real import Real
+from stepreg.algebra.tree import Expr, Symbol
+from stepreg.course.variant import Basis
+from stepreg.data import read_table
+from stepreg.formulas import Graph, Question, Route, Setting, Sheet, graph_for
+from stepreg.model import Model, build_model
+from stepreg.syntax import parse_arithmetic
+
+
+class _StoredPrinter(Printer):
+    def symbol(self, node: Symbol) -> str:
+        return f"`{node.name}`"
+
+
+#: A tree as text that the grammar reads back.
+stored = _StoredPrinter().print
+
+
+def tree_of(text: str, graph: Graph) -> Expr:
+    tree = parse_arithmetic(text)
+    return tree.substitute({name: graph[name].symbol for name in tree.names()})
+
+
+def model_of(basis: Basis) -> Model | None:
+    if not basis.data:
+        return None
+    model = build_model(basis.model, read_table(basis.data), basis.weights)
+    return model.without_rows(basis.without)
+
+
+def sheet_of(basis: Basis, model: Model | None) -> Sheet:
+    """The exact sheet of a basis, given the model of its data if it has any."""
+    question = Question.of(**basis.options)
+    if model:
+        sheet = model.exact_sheet(question)
+    else:
+        setting = Setting(len(basis.names) - 1, basis.intercept, logarithm=basis.logarithm)
+        known = {"k": setting.k, **question.inputs()}
+        sheet = Sheet(graph_for(question.setting(setting)), known, exact=True)
+    if not (basis.given or basis.derived):
+        return sheet
+    routes = {name: Route(tree_of(text, sheet.graph), name) for name, text in basis.derived.items()}
+    known = {name: value for name, value in sheet.known.items() if name not in routes}
+    known |= {name: as_real(value) for name, value in basis.given.items()}
+    return Sheet(sheet.graph, known, True, _plan(sheet, set(known), routes))
+
+
+def _plan(sheet: Sheet, known: set[str], routes: Mapping[str, Route]) -> dict[str, Route]:
+    """Each of the author's routes rests only on what could be reached before it."""
+    plan: dict[str, Route] = {}
+    for name, route in routes.items():
+        plan = {**sheet.graph.plan(known), **plan, name: route}
+        known = known | {name}
+    return {**sheet.graph.plan(known), **plan}
+
+
+def as_real(value: float) -> Real:
+    """A short decimal is exact; a long one was computed."""
+    real = Real.of(float(value))
+    return replace(real, is_exact=float(f"{value:.12g}") == value)
+
+
+def value_on(sheet: Sheet, name: str) -> float:
+    value = sheet[name]
+    return float("nan") if value is None else float(value)

@@ -1,0 +1,185 @@
+"""The keys of typed answers: numbers and formulas."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from stepreg.algebra.decimals import decimal
+from stepreg.algebra.printing import to_plain
+from stepreg.algebra.symbols import escape_latex
+from stepreg.algebra.tree import Apply, Expr, Number, Symbol
+from stepreg.course.authoring.body import OptionSource, PartSource
+from stepreg.course.basis import stored, value_on
+from stepreg.course.drawing.trees import TreeBuilder
+from stepreg.course.formula_answers import check_points, value_at
+from stepreg.course.language.code import Code
+from stepreg.course.language.expressions import evaluate
+from stepreg.course.language.functions import decimals_of
+from stepreg.course.language.templates import holds, render
+from stepreg.course.variant import Basis, FieldKey, Term, Wrong
+from stepreg.formulas import Sheet
+from stepreg.marking import MISTAKES, Precision
+
+if TYPE_CHECKING:
+    from stepreg.course.drawing.fits import DrawnFit
+    from stepreg.course.drawing.world import World
+
+_NAMED = re.compile(r"\s*([A-Za-z]\w*)\s*=(?!=)(.*)", re.S)
+
+
+class Answers:
+    """Makes the keys of a variant in turn, and gathers the bases that they rest on."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.bases: list[Basis] = []
+        self.sheets: list[Sheet] = []
+        self.fits: list[DrawnFit] = []
+        self.terms: dict[str, Term] = {}
+        self.named: dict[str, Expr] = {}  #: earlier answers that the author gave a name
+
+    def number(self, field: str, code: Code, part: PartSource, place: int = 1) -> FieldKey:
+        named = _NAMED.fullmatch(code.text)
+        tree = self._tree(code.piece(named[2]) if named else code)
+        wrongs = [(each, self._tree(each.text)) for each in wrongs_of(part, self.world, place)]
+        target = self._target(field, tree, named[1] if named else "")
+        if not np.isfinite(target.value):
+            raise code.rejected("the answer is undefined")
+        if named:
+            self.world.main.refuse_as_name(named[1], code)
+            self.named[named[1]] = self._symbol_for(target)
+        home, style = target.basis, _style(part, self.world)
+        used = [name for each in (tree, *(t for _, t in wrongs)) for name in each.names()]
+        terms = {self._name_in(home, name): self.terms[name] for name in used}
+        return FieldKey(
+            answer=_typed(target.value, style),
+            target=target,
+            arithmetic=self._stored(home, tree),
+            terms={
+                name: term for name, term in terms.items() if name not in self.sheets[home].graph
+            },
+            wrongs=[wrong(each, self.world, self._stored(home, tree)) for each, tree in wrongs],
+            **style,
+        )
+
+    def formula(self, code: Code, part: PartSource, variables: Sequence[str]) -> FieldKey:
+        tree = self._formula(code, variables)
+        points = check_points(tree, variables)
+        if not points:
+            raise code.fault("This formula is undefined for nearly all values of its variables.")
+        wrongs = [
+            wrong(each, self.world, to_plain(self._formula(each.text, variables)))
+            for each in wrongs_of(part, self.world)
+        ]
+        return FieldKey(answer=to_plain(_tidy(tree)), points=points, wrongs=wrongs)
+
+    def _formula(self, code: Code, variables: Sequence[str]) -> Expr:
+        own = {
+            name: Number(f"{self.terms[s.names()[0]].value:.10g}") for name, s in self.named.items()
+        }
+        own_names: dict[str, Expr] = {**own, **{name: Symbol(name) for name in variables}}
+        return TreeBuilder(self.world.main, _number_of, own_names).build(code)
+
+    def _tree(self, code: Code) -> Expr:
+        return TreeBuilder(self.world.main, self._quantity, self.named).build(code)
+
+    def _quantity(self, fit: DrawnFit, name: str) -> Expr:
+        latex = fit.sheet.graph[name].symbol.latex
+        latex += rf"\,\text{{({escape_latex(fit.name)})}}" if fit.name else ""
+        value = value_on(fit.exact_sheet, name)
+        return self._symbol_for(Term(basis=self._basis(fit), name=name, value=value, latex=latex))
+
+    def _symbol_for(self, term: Term) -> Symbol:
+        name = f"{term.name} in {term.basis}"
+        self.terms[name] = term
+        return Symbol(name)
+
+    def _basis(self, fit: DrawnFit | None) -> int:
+        """The place of a fit's basis in the key. An answer that rests on no fit has an empty one."""
+        basis = fit.stored_basis() if fit else Basis()
+        if basis not in self.bases:
+            from stepreg.course.basis import sheet_of
+
+            self.bases.append(basis)
+            self.sheets.append(fit.exact_sheet if fit else sheet_of(basis, None))
+        return self.bases.index(basis)
+
+    def _target(self, field: str, tree: Expr, name: str) -> Term:
+        if isinstance(tree, Symbol) and not self.terms[tree.name].name.startswith("answer "):
+            return self.terms[tree.name]
+        names = tree.names()
+        home = self.terms[names[0]].basis if names else self._basis(None)
+        value = value_at(tree, {name: self.terms[name].value for name in names})
+        latex = rf"\text{{{escape_latex(name.replace('_', ' ') or 'answer')}}}"
+        return Term(basis=home, name=f"answer {field}", value=value, latex=latex)
+
+    def _name_in(self, home: int, symbol: str) -> str:
+        """At home a quantity has its own name; abroad, it also says where it is from."""
+        term = self.terms[symbol]
+        return term.name if term.basis == home else symbol
+
+    def _stored(self, home: int, tree: Expr) -> str:
+        return stored(tree.substitute({n: Symbol(self._name_in(home, n)) for n in tree.names()}))
+
+
+def wrongs_of(part: PartSource, world: World, place: int = 1) -> list[OptionSource]:
+    """The author's wrong answers for the part's field at this place."""
+    return [
+        each
+        for each in part.wrongs
+        if is_offered(each, world)
+        and (each.settings["for"].text if "for" in each.settings else "1") == str(place)
+    ]
+
+
+def is_offered(source: OptionSource | PartSource, world: World) -> bool:
+    return "when" not in source.settings or holds(source.settings["when"], world.main)
+
+
+def wrong(source: OptionSource, world: World, answer: str, setting: str = "why") -> Wrong:
+    code = source.settings.get("mistake") if setting == "why" else None
+    mistake = render(code, world.main).strip() if code else ""
+    if code and mistake and mistake not in MISTAKES:
+        from stepreg.errors import did_you_mean
+
+        raise code.fault(f"There is no mistake '{mistake}'.{did_you_mean(mistake, MISTAKES)}")
+    feedback = world.spans(source.settings[setting]) if setting in source.settings else []
+    return Wrong(answer=answer, mistake=mistake, feedback=feedback)
+
+
+def _style(part: PartSource, world: World) -> dict[str, Any]:
+    style: dict[str, Any] = {}
+    for name, least in (("figures", 1), ("decimals", 0), ("tolerance", 0)):
+        if code := part.settings.get(name):
+            value = evaluate(code, world.main)
+            is_fit = isinstance(value, float) and value >= least
+            if not is_fit or (name != "tolerance" and value not in range(11)):
+                raise code.fault(f"{name} must be a number from {least}, and digits 10 at most.")
+            style[name] = value if name == "tolerance" else int(value)
+    return style | {"percent": "unit" in part.settings and part.settings["unit"].text == "%"}
+
+
+def _typed(value: float, style: Mapping[str, Any]) -> str:
+    if "tolerance" in style or (decimals_of(value) == 0 and "decimals" not in style):
+        return decimal(float(f"{value:.10g}"), 6 if style.get("tolerance") else 10)
+    return Precision(style.get("figures", 3) + 1, style.get("decimals")).write(value)
+
+
+def _number_of(fit: DrawnFit, name: str) -> Expr:
+    return Number(f"{fit.value(name):.10g}".replace("e+", "e"))
+
+
+def _tidy(tree: Expr) -> Expr:
+    """With numbers to five figures, and `a - 2 * x` for `a + (-2) * x`."""
+    match tree:
+        case Number(digits):
+            return Number(decimal(float(digits), 5))
+        case Apply("+", (left, Apply("*", (Number(digits), right)))) if digits[0] == "-":
+            return _tidy(left - Number(digits[1:]) * right)
+        case Apply(function, operands):
+            return Apply(function, tuple(map(_tidy, operands)))
+    return tree

@@ -1,0 +1,92 @@
+"""Fields that are answered by choosing: from a list, from a menu, or on a plot."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from stepreg.course import charts
+from stepreg.course.authoring.body import OptionSource, PartSource
+from stepreg.course.content import Content, paragraph
+from stepreg.course.drawing import markdown
+from stepreg.course.drawing.answers import is_offered, wrong, wrongs_of
+from stepreg.course.language.code import Code
+from stepreg.course.language.expressions import evaluate
+from stepreg.course.language.templates import holds, render, written
+from stepreg.course.variant import FieldKey
+
+if TYPE_CHECKING:
+    from stepreg.course.drawing.world import World
+
+#: In pixels: a point to be picked must stand this clear of all others.
+CLEARANCE = 10
+
+
+def draw_choices(
+    sources: Sequence[OptionSource], part: PartSource, world: World, several: bool = False
+) -> tuple[list[Content], FieldKey]:
+    offered = [source for source in sources if is_offered(source, world)]
+    shuffled = [offered[i] for i in world.chance.rng.permutation(len(offered))]
+    judged = [(source, holds(source.condition or source.text, world.main)) for source in shuffled]
+    judged = _kept(judged, part, world, several)
+    rights = [str(place) for place, (_, is_right) in enumerate(judged, 1) if is_right]
+    if len(judged) < 2 or not rights or (len(rights) > 1 and not several):
+        raise sources[0].text.rejected(f"{len(rights)} of the {len(judged)} choices are right")
+    options = [_content(source.text, world) for source, _ in judged]
+    if any(options.count(option) > 1 for option in options):
+        raise sources[0].text.rejected("two choices read the same")
+    wrongs = [
+        wrong(source, world, str(place), "missed" if is_right else "why")
+        for place, (source, is_right) in enumerate(judged, 1)
+        if not is_right or (several and "missed" in source.settings)
+    ]
+    return options, FieldKey(answer=",".join(rights), wrongs=wrongs)
+
+
+def _kept(
+    judged: list[tuple[OptionSource, bool]], part: PartSource, world: World, several: bool
+) -> list[tuple[OptionSource, bool]]:
+    """Under `keep`, some of the choices: one of the right ones, and others up to the number."""
+    if not (code := part.settings.get("keep")):
+        return judged
+    count = evaluate(code, world.main)
+    if not (isinstance(count, float) and count >= 2):
+        raise code.fault("keep is the number of choices to show: 2 or more.")
+    first = [place for place, (_, is_right) in enumerate(judged) if is_right][:1]
+    others = [i for i, (_, right) in enumerate(judged) if i not in first and (several or not right)]
+    places = [*first, *others][: int(min(count, len(judged)))]
+    return [judged[i] for i in world.chance.rng.permutation(places)]
+
+
+def _content(code: Code, world: World) -> Content:
+    text = render(code, world.main)
+    with code.blamed():
+        if markdown.DISPLAY in text:
+            return markdown.content_of(text, world.displays)
+        return [paragraph(*markdown.spans_of(text))]
+
+
+def draw_point(part: PartSource, world: World) -> tuple[dict[str, Any], FieldKey]:
+    code = part.settings["point"]
+    on = part.settings.get("on", code.piece("scatter()"))
+    shown = world.content(on.piece(f"{{{{ {on.text} }}}}"))
+    if [block["type"] for block in shown] != ["plot"]:
+        raise on.fault("'on:' takes one plot, such as scatter(line=true) or residual_plot().")
+    plot, row = shown[0], _row(code, shown[0], world)
+    if not _stands_clear(plot, charts.rows_of(plot).index(int(row))):
+        raise code.rejected("the point is hidden among others")
+    wrongs = [wrong(each, world, _row(each.text, plot, world)) for each in wrongs_of(part, world)]
+    return plot, FieldKey(answer=row, wrongs=[each for each in wrongs if each.answer != row])
+
+
+def _row(code: Code, plot: dict[str, Any], world: World) -> str:
+    row = evaluate(code, world.main)
+    if not (isinstance(row, float) and row in charts.rows_of(plot)):
+        raise code.fault("This must be the number of a row that is in the plot.")
+    return written(row)
+
+
+def _stands_clear(plot: dict[str, Any], place: int) -> bool:
+    places = charts.places_of(plot)
+    return sorted(math.dist(places[place], other) for other in places)[1] >= CLEARANCE

@@ -1,0 +1,81 @@
+"""What a fit offers besides its quantities: columns of results, and scores for selection."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from stepreg.analysis import criteria, influence
+from stepreg.course.drawing.features import FEATURES, Look
+from stepreg.errors import InputError
+
+if TYPE_CHECKING:
+    from stepreg.course.drawing.fits import DrawnFit
+
+
+def each(fit: DrawnFit, name: str) -> Any:
+    """A quantity of one observation, for every row."""
+    measures = influence.measures(fit.fitted_model)
+    if name not in measures:
+        raise InputError(f"each(…) takes one of {', '.join(measures)}, in quotation marks.")
+    return measures[name]
+
+
+def dfbetas(fit: DrawnFit, j: float) -> Any:
+    return influence.dfbetas(fit.fitted_model)[:, int(j) - (not fit.basis.intercept)]
+
+
+def shows(fit: DrawnFit, feature: str) -> bool:
+    if feature not in FEATURES:
+        raise InputError(f"The features are {', '.join(FEATURES)}.")
+    return bool(Look(fit.fitted_model, fit.data.place).shows(feature))
+
+
+def _feature(fit: DrawnFit) -> Any:
+    features = list(fit.data.features or ["none"])
+    return features[0] if len(features) == 1 else features
+
+
+def _criterion(score: Callable[[float, int, int], float]) -> Callable[[DrawnFit], float]:
+    def of(fit: DrawnFit) -> float:
+        size = int(fit.value("k")) + fit.basis.intercept
+        return score(fit.value("sse"), int(fit.value("n")), size)
+
+    return of
+
+
+def _press(fit: DrawnFit) -> float:
+    from stepreg.analysis.validation import leave_one_out
+
+    return float(leave_one_out(fit.fitted_model).sse)
+
+
+def _rmse_on(fit: DrawnFit, other: DrawnFit) -> float:
+    """The root mean square error of this fit's predictions for another fit's data."""
+    from stepreg.analysis.validation import errors_on
+    from stepreg.data import read_table
+
+    other.settle()
+    return float(errors_on(fit.fitted_model, read_table(other.data.columns)).rmse)
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "each": each,
+    "dfbetas": dfbetas,
+    "shows": shows,
+    "rmse_on": _rmse_on,
+}
+EXTRAS: dict[str, Callable[[DrawnFit], Any]] = {
+    "feature": _feature,
+    "point": lambda fit: fit.data.place + 1.0,
+    "rows": lambda fit: np.asarray(fit.fitted_model.design.rows, dtype=float),
+    "residuals": lambda fit: fit.fitted_model.numeric.residuals,
+    "fitted_values": lambda fit: fit.fitted_model.numeric.fitted,
+    "leverages": lambda fit: fit.fitted_model.numeric.leverages,
+    "terms": lambda fit: fit.basis.names[1:],
+    "aic": _criterion(criteria.aic),
+    "bic": _criterion(criteria.bic),
+    "press": _press,
+}

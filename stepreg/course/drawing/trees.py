@@ -1,0 +1,98 @@
+"""An answer's expression as a tree, in which quantities stay symbols and all else is a number.
+
+That is what lets marking follow a student's earlier answers through it, and a solution print it.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from stepreg.algebra.tree import Apply, Expr, Number
+from stepreg.course.language.code import Code
+from stepreg.course.language.expressions import SIGNS, Evaluator, numbers, parse, truth
+from stepreg.course.language.functions import PRINTABLE
+from stepreg.errors import InputError
+
+if TYPE_CHECKING:
+    from stepreg.course.drawing.fits import DrawnFit
+
+MAX_NODES = 300
+
+
+class TreeBuilder(Evaluator):
+    """`symbol` makes the symbol of a fit's quantity; `own` holds names that stand for themselves."""
+
+    def __init__(
+        self, fit: DrawnFit, symbol: Callable[[DrawnFit, str], Expr], own: Mapping[str, Expr]
+    ) -> None:
+        super().__init__(fit)
+        self.fit, self.symbol, self.own, self.size = fit, symbol, own, 0
+
+    def build(self, code: Code) -> Expr:
+        return self.guarded(code, self.tree)
+
+    def tree(self, node: ast.expr) -> Expr:
+        self.size += 1
+        if self.size > MAX_NODES:
+            raise InputError(f"An answer may have at most {MAX_NODES} numbers and operations.")
+        match node:
+            case ast.Name(name) if name in self.own:
+                return self.own[name]
+            case ast.Name(name) if self._is_arithmetic(let := self.fit.world.lets.values.get(name)):
+                return self.tree(parse(let.text))
+            case ast.Name(name) if name not in self.fit.world:
+                return self._quantity(self.fit, name, node)
+            case ast.Attribute(owner, name):
+                return self._quantity(self.owner(owner), name, node)
+            case ast.UnaryOp(ast.USub(), operand):
+                return -self.tree(operand)
+            case ast.BinOp(left, sign, right) if type(sign) in SIGNS:
+                return Apply(SIGNS[type(sign)], (self.tree(left), self.tree(right)))
+            case ast.Call(ast.Name(name), operands) if name in PRINTABLE:
+                return Apply(name, tuple(map(self.tree, operands)))
+            case ast.IfExp(test, yes, no):
+                return self.tree(yes if truth(self.value(test)) else no)
+        return self._number(node)
+
+    def _is_arithmetic(self, let: Any) -> bool:
+        """Whether a `let` can be written out in place: it must draw nothing, and use a quantity."""
+        if not isinstance(let, Code) or let.is_quoted:
+            return False
+        nodes = list(ast.walk(parse(let.text)))
+        calls = [node.func for node in nodes if isinstance(node, ast.Call)]
+        if not all(isinstance(call, ast.Name) and call.id in PRINTABLE for call in calls):
+            return False
+        names = [node.id for node in nodes if isinstance(node, ast.Name)]
+        is_used = any(self.fit.quantity(name) and name not in self.fit.world for name in names)
+        return is_used or any(name in self.fit.world.fits for name in names)
+
+    def _quantity(self, fit: Any, name: str, node: ast.expr) -> Expr:
+        fit.settle()
+        if not (quantity := fit.quantity(name)):
+            return self._number(node)
+        if quantity not in fit.exact_sheet:
+            raise InputError(fit.why_unknown(quantity))
+        return self.symbol(fit, quantity)
+
+    def _number(self, node: ast.expr) -> Number:
+        value = numbers(self.value(node))
+        if np.ndim(value):
+            raise InputError(f"'{ast.unparse(node)}' is a column, and an answer is one number.")
+        if not np.isfinite(value):
+            raise self.fit.entries.place.rejected(f"{ast.unparse(node)} is undefined")
+        return Number(f"{value:.10g}".replace("e+", "e"))
+
+
+def own_tree(code: Code, fit: DrawnFit) -> Expr:
+    """Arithmetic on the quantities of one fit."""
+
+    def symbol(owner: DrawnFit, name: str) -> Expr:
+        if owner is not fit:
+            raise InputError("A derived quantity may use only the quantities of its own fit.")
+        return fit.sheet.graph[name].symbol
+
+    return TreeBuilder(fit, symbol, {}).build(code)

@@ -1,0 +1,87 @@
+"""A formula is marked by trying it at stored points, which a page can do as well as Python."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from stepreg.algebra.decimals import rounded
+from stepreg.algebra.functions import evaluate
+from stepreg.algebra.tree import Apply, Expr, Number, Symbol
+from stepreg.errors import InputError
+from stepreg.syntax import parse_arithmetic
+
+POINTS, LEAST_POINTS, LONGEST = 8, 4, 300
+#: How far each of the key's longer numbers may be off. Three figures are within half of this.
+SLACK = 0.01
+#: Variables are tried small and large, so that each term has its turn to be the largest.
+_SCALES = (0.01, 0.3, 3, 30, 3000)
+_FUNCTIONS = "sqrt|log10|log|ln|exp|abs"
+
+
+def value_at(tree: Expr, values: Mapping[str, float]) -> float:
+    with np.errstate(all="ignore"):
+        return float(evaluate(tree, {name: np.float64(value) for name, value in values.items()}))
+
+
+def check_points(tree: Expr, variables: Sequence[str]) -> list[dict[str, Any]]:
+    """Values of the variables, each with the range that a right formula gives there."""
+    rng, points = np.random.default_rng(0), []
+    for attempt in range(100):
+        scales = rng.choice(_SCALES, len(variables)) if attempt > 4 else _SCALES[attempt]
+        values = scales * rng.uniform(0.5, 2, len(variables))
+        at = {name: float(f"{value:.3g}") for name, value in zip(variables, values, strict=True)}
+        value = value_at(tree, at)
+        slack = 1e-9 * abs(value) + sum(abs(value_at(each, at) - value) for each in _nudged(tree))
+        if math.isfinite(value + slack) and slack <= max(0.5 * abs(value), 1e-12):
+            points.append({"at": at, "low": value - slack - 1e-12, "high": value + slack + 1e-12})
+        if len(points) == POINTS:
+            break
+    return points if len(points) >= LEAST_POINTS else []
+
+
+def _nudged(tree: Expr) -> Iterator[Expr]:
+    """The tree with each number in turn made a little larger, unless it is too short to round."""
+    if isinstance(tree, Number) and float(rounded(float(tree.digits), 2)) != float(tree.digits):
+        yield Number(repr(float(tree.digits) * (1 + SLACK)))
+    for place, operand in enumerate(tree.operands if isinstance(tree, Apply) else ()):
+        assert isinstance(tree, Apply)
+        for changed in _nudged(operand):
+            yield Apply(
+                tree.function, (*tree.operands[:place], changed, *tree.operands[place + 1 :])
+            )
+
+
+def read_formula(text: str, variables: Sequence[str]) -> Expr:
+    """The right-hand side of what was typed. form.js reads a formula in the same way.
+
+    >>> read_formula("ŷ = 2 + 3X(x + 1)", ["x"]).names()
+    ('x',)
+    """
+    if len(text) > LONGEST:
+        raise InputError(f"That is too long: a formula may have {LONGEST} characters.")
+    known = {name.lower(): name for name in variables}
+    words = "|".join([_FUNCTIONS, *map(re.escape, known)])
+    words = "|".join(sorted(words.split("|"), key=len, reverse=True))
+
+    def bracketed(found: re.Match[str]) -> str:
+        return f"(`{known[found[0].lower()]}`)" if found[0].lower() in known else f" {found[0]}"
+
+    tree = parse_arithmetic(re.sub(words, bracketed, text.rpartition("=")[2], flags=re.I))
+    for node in tree.walk():
+        is_stray = isinstance(node, Symbol) and node.name not in variables
+        if is_stray or (isinstance(node, Apply) and "_" in node.function) or _is_total(node):
+            raise InputError(f"Use only numbers, arithmetic and {', '.join(variables)}.")
+    return tree
+
+
+def _is_total(node: Expr) -> bool:
+    return isinstance(node, Apply) and node.function == "total"
+
+
+def agrees(tree: Expr, points: Sequence[Mapping[str, Any]]) -> bool:
+    return bool(points) and all(p["low"] <= value_at(tree, p["at"]) <= p["high"] for p in points)

@@ -1,0 +1,134 @@
+"""Handing a variant's numbers to the marker, so that follow-through runs across its parts."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from stepreg.algebra.tree import Expr, Symbol
+from stepreg.course.basis import as_real, model_of, sheet_of, value_on
+from stepreg.course.content import Spans
+from stepreg.course.formula_answers import value_at
+from stepreg.course.variant import FieldKey, Key, Term, Wrong
+from stepreg.formulas import Sheet
+from stepreg.marking import Marker, Precision, Target
+from stepreg.marking.verdicts import Mark
+from stepreg.syntax import parse_arithmetic
+
+#: The id under which the marker knows an author's wrong answer, by its place among them.
+_OWN = "own-{}"
+
+
+class Markers:
+    """One marker for each basis. It also sees the answers to other bases that bear on its own."""
+
+    def __init__(self, key: Key, sheets: Sequence[Sheet] | None = None) -> None:
+        self.key = key
+        self.targets = {name: each.target for name, each in key.fields.items() if each.target}
+        self._markers: dict[int, Marker] = {}
+        self._fields: dict[int, list[str]] = {}
+        if sheets is not None:
+            self.sheets = sheets
+
+    @cached_property
+    def models(self) -> list[Any]:
+        return [model_of(basis) for basis in self.key.bases]
+
+    @cached_property
+    def sheets(self) -> Sequence[Sheet]:
+        return [sheet_of(*pair) for pair in zip(self.key.bases, self.models, strict=True)]
+
+    def marker(self, field: str) -> Marker:
+        home = self.targets[field].basis
+        if home not in self._markers:
+            sheet = self.sheet_with(home, earlier_answers=False)
+            targets = {name: self._target(name, home, sheet) for name in self.targets}
+            self._fields[home] = [name for name, target in targets.items() if target]
+            named = {f"answer {name}": target for name, target in targets.items() if target}
+            self._markers[home] = Marker(sheet, named)
+        return self._markers[home]
+
+    def sheet_with(self, home: int, earlier_answers: bool) -> Sheet:
+        """A basis's sheet, with the numbers that its answers take from elsewhere."""
+        extras = {
+            name: as_real(term.value)
+            for field, target in self.targets.items()
+            if target.basis == home
+            for name, term in self.key.fields[field].terms.items()
+            if (earlier_answers or term.basis != home) and math.isfinite(term.value)
+        }
+        return self.sheets[home].replacing(extras) if extras else self.sheets[home]
+
+    def _target(self, field: str, home: int, sheet: Sheet) -> Target | None:
+        key, term = self.key.fields[field], self.targets[field]
+        precision = Precision(key.figures, key.decimals)
+        if term.basis == home:
+            mistakes = [
+                (_OWN.format(place), parse_arithmetic(wrong.answer), "-")
+                for place, wrong in enumerate(key.wrongs)
+            ]
+            return Target(parse_arithmetic(key.arithmetic), precision, mistakes, key.percent)
+        tree = self._as_seen_from(home, sheet, term)
+        return tree and Target(tree, precision, percent=key.percent)
+
+    def _as_seen_from(self, home: int, sheet: Sheet, term: Term) -> Expr | None:
+        """Another basis's answer, if this one uses it, or has the very same quantity itself."""
+        if f"{term.name} in {term.basis}" in sheet.known:
+            return Symbol(f"{term.name} in {term.basis}")
+        return Symbol(term.name) if self.is_shared(home, term) else None
+
+    def is_shared(self, home: int, term: Term) -> bool:
+        """Whether a basis has this very quantity, as two rows of one fit have the same slope."""
+        own, other, sheet = self.key.bases[home], self.key.bases[term.basis], self.sheets[home]
+        if (own.data, own.model, own.without) != (other.data, other.model, other.without):
+            return False
+        return term.name in sheet and math.isclose(value_on(sheet, term.name), term.value)
+
+    def mark(self, answers: Mapping[str, str]) -> dict[str, Mark]:
+        """The marks of the numbers that were answered."""
+        marks = {}
+        wanted = {self.targets[name].basis: name for name in self.targets if answers.get(name)}
+        for home, field in wanted.items():
+            marker = self.marker(field)
+            typed = {f"answer {name}": answers.get(name) for name in self._fields[home]}
+            found = marker.mark(typed)
+            own = (name for name in self._fields[home] if self.targets[name].basis == home)
+            marks |= {name: found[f"answer {name}"] for name in own}
+        return marks
+
+    def confusable(self, field: str) -> list[str]:
+        """The mistakes that cannot be told from the key."""
+        key = self.key.fields[field]
+        if not key.target:
+            return []
+        if key.tolerance is None:
+            return self.marker(field).confusable(f"answer {field}")
+        near = 2 * key.tolerance + 1e-9
+        values = self.wrong_values(field)
+        return [name for name, value in values if abs(value - key.target.value) <= near]
+
+    def wrong_values(self, field: str) -> list[tuple[str, float]]:
+        key = self.key.fields[field]
+        if key.tolerance is None:
+            return self.marker(field).wrong_values(f"answer {field}")
+        assert key.target
+        sheet = self.sheet_with(key.target.basis, earlier_answers=True)
+        trees = [parse_arithmetic(wrong.answer) for wrong in key.wrongs]
+        return [
+            (_OWN.format(place), value_at(tree, {n: value_on(sheet, n) for n in tree.names()}))
+            for place, tree in enumerate(trees)
+        ]
+
+
+def own_wrong(key: FieldKey, mistake: str) -> Wrong | None:
+    return next((w for place, w in enumerate(key.wrongs) if _OWN.format(place) == mistake), None)
+
+
+def in_own_words(key: FieldKey, mistakes: Sequence[str], feedback: str) -> tuple[list[str], Spans]:
+    """The ids and feedback of a mark. The author's words, where there are any, fit the story best."""
+    own = {mistake: own_wrong(key, mistake) for mistake in mistakes}
+    ids = [wrong.mistake if wrong else mistake for mistake, wrong in own.items()]
+    words = next((wrong.feedback for wrong in own.values() if wrong), [feedback])
+    return list(dict.fromkeys(filter(None, ids))), words

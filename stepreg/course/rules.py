@@ -1,0 +1,69 @@
+"""Marking rules for each field alone, for pages and systems that cannot run stepreg."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from stepreg.course.judging import MISSED, estimate_ranges, wrong_points
+from stepreg.course.markers import Markers, in_own_words
+from stepreg.course.variant import Field, Variant
+
+
+def rules(variant: Variant) -> dict[str, dict[str, Any]]:
+    """All feedback is stored spans: `content.inline` makes it ready for a document."""
+    markers = Markers(variant.key)
+    return {
+        field.id: {"type": field.type, "answer": variant.key.fields[field.id].answer}
+        | _RULES.get(field.type, _choice)(field, markers)
+        for field in variant.question.fields
+    }
+
+
+def _number(field: Field, markers: Markers) -> dict[str, Any]:
+    key = markers.key.fields[field.id]
+    assert key.target
+    if key.tolerance is None:
+        bands = markers.marker(field.id).bands(f"answer {field.id}")
+        intervals = [
+            _interval(
+                b.low, b.high, b.credit, b.verdict, *in_own_words(key, b.mistakes, b.feedback)
+            )
+            for b in bands
+        ]
+    else:
+        (low, high, _), *wrongs = estimate_ranges(field.id, markers)
+        intervals = [_interval(low, high, 1, "right", [], [])] + [
+            _interval(
+                low, high, 0, "mistake", [wrong.mistake] * bool(wrong.mistake), wrong.feedback
+            )
+            for low, high, wrong in wrongs
+            if wrong and low <= high
+        ]
+    is_probability = key.target.name.startswith("p_b") or key.target.name.endswith("_p")
+    return {
+        "value": key.target.value,
+        "percent": key.percent,
+        "probability": is_probability,
+        "intervals": intervals,
+    }
+
+
+def _interval(*values: Any) -> dict[str, Any]:
+    names = ("low", "high", "credit", "verdict", "mistakes", "feedback")
+    return dict(zip(names, values, strict=True))
+
+
+def _formula(field: Field, markers: Markers) -> dict[str, Any]:
+    key = markers.key.fields[field.id]
+    wrongs = [{"points": wrong_points(field, w), "feedback": w.feedback} for w in key.wrongs]
+    return {"points": key.points, "wrongs": [wrong for wrong in wrongs if wrong["points"]]}
+
+
+def _choice(field: Field, markers: Markers) -> dict[str, Any]:
+    key = markers.key.fields[field.id]
+    missed = dict.fromkeys(key.answer.split(","), (MISSED,)) if field.type == "several" else {}
+    feedback = {option: list(words) for option, words in missed.items()}
+    return {"feedback": feedback | {wrong.answer: wrong.feedback for wrong in key.wrongs}}
+
+
+_RULES = {"number": _number, "formula": _formula}

@@ -1,0 +1,42 @@
+"""An author's LaTeX in Unicode, for the terminal and for drop-down menus."""
+
+import re
+
+from stepreg.algebra.symbols import symbol_text
+
+_GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+_SIGNS = {
+    "left": "", "right": "", "quad": "  ", "qquad": "  ", ",": " ", ";": " ", " ": " ", "!": "", "%": "%",
+    "$": "$", "neq": "≠", "leq": "≤", "geq": "≥", "lt": "<", "gt": ">", "dots": "…", "ldots": "…",
+    "cdots": "…", "epsilon": "ε", "pi": "π", "ln": "ln", "log": "log", "exp": "exp", "mid": "|",
+    "to": "→", "infty": "∞", "div": "÷", "gamma": "γ", "theta": "θ", "Sigma": "Σ",
+}  # fmt: skip
+
+
+def spelt(latex: str) -> str:
+    r"""
+    >>> spelt(r"\hat y = \frac{a + b}{\sqrt{n}}"), spelt(r"\ln y \leq 5\%")
+    ('ŷ = (a + b)/√n', 'ln y ≤ 5%')
+    """
+    text = re.sub(r"\\(?:wide)?(hat|bar)\s*(\\[a-z]+|[A-Za-z])", r"\\\1{\2}", latex)
+    text = re.sub(rf"\\widehat{_GROUP}", r"predicted \1", text)
+    text = re.sub(r"\\(?:operatorname|textrm|mathit)", r"\\mathrm", text)
+    text = re.sub(r"\\([A-Za-z]+|.)", lambda found: _SIGNS.get(found[1], found[0]), text)
+    for _ in range(3):
+        text = re.sub(rf"\\sqrt{_GROUP}", lambda found: "√" + _grouped(found[1]), text)
+        text = re.sub(rf"\\[dt]?frac{_GROUP}{_GROUP}", _quotient, text)
+    text = re.sub(rf"\^{_GROUP}", _raised, text)
+    return symbol_text(text).replace("\0", "^")
+
+
+def _grouped(latex: str) -> str:
+    return f"({latex})" if re.search(r"[-+ /]|\\[,ct]", latex.strip()) else latex
+
+
+def _quotient(found: re.Match[str]) -> str:
+    return f"{_grouped(found[1])}/{_grouped(found[2])}"
+
+
+def _raised(found: re.Match[str]) -> str:
+    """Unicode has raised digits, but no raised points or letters."""
+    return found[0] if re.fullmatch(r"-?\d+|\*", found[1]) else f"\0({found[1]})"

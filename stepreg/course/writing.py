@@ -1,0 +1,199 @@
+"""A variant's question and its worked solution, as documents."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from stepreg.algebra.decimals import decimal
+from stepreg.algebra.tree import Number, Symbol
+from stepreg.course import charts
+from stepreg.course.content import Content, Spans, blocks, inline, math, words
+from stepreg.course.markers import Markers
+from stepreg.course.variant import Field, FieldKey, Part, Question, Term, Variant
+from stepreg.document import Block, Document, Heading, Items, Math, Paragraph, Styled
+from stepreg.formulas import Graph, Quantity, Sheet
+from stepreg.formulas import Question as Options
+from stepreg.syntax import parse_arithmetic
+from stepreg.working import Subject, worked, worked_expression
+
+
+def question_document(question: Question) -> Document:
+    parts = [block for part in question.parts for block in part_blocks(part)]
+    return Document(question.title, [*blocks(question.story), *parts])
+
+
+def part_blocks(part: Part) -> list[Block]:
+    """A part as it is asked on paper or in a terminal, where choices are answered by number."""
+    note = "Give the number of the point." if part.kind == "point" else part.note
+    return [*_prompt(part), *_to_answer(part), Paragraph(Styled(note, "muted"))]
+
+
+def _prompt(part: Part) -> list[Block]:
+    label, shown = Styled(f"({part.id})"), blocks(part.prompt)
+    if shown and isinstance(shown[0], Paragraph):
+        return [Paragraph([label, " ", *inline(part.prompt[0]["content"])]), *shown[1:]]
+    return [Paragraph(label), *shown]
+
+
+def _to_answer(part: Part) -> Iterator[Block]:
+    if part.kind == "table":
+        yield from blocks([{"type": "table", **part.layout}])
+    if part.kind == "point":
+        yield from blocks([charts.numbered(part.layout["plot"])])
+    if part.kind == "sentence":
+        yield Paragraph(inline(part.layout["content"]))
+    for field in part.fields:
+        if field.type == "menu":
+            yield Paragraph(f"[{field.id}] is one of:")
+        if field.options:
+            yield from _options(field)
+
+
+def _is_words(option: Content) -> bool:
+    return [block["type"] for block in option] == ["paragraph"]
+
+
+def _options(field: Field) -> Iterator[Block]:
+    if all(map(_is_words, field.options)):
+        yield Items([inline(option[0]["content"]) for option in field.options], numbered=True)
+        return
+    for number, option in enumerate(field.options, 1):
+        if [block["type"] for block in option] == ["plot"]:
+            yield from blocks([option[0] | {"title": f"Plot {number}"}])
+        else:
+            yield from [Paragraph(Styled(f"{number}.")), *blocks(option)]
+
+
+def solution_document(variant: Variant) -> Document:
+    solutions = part_solutions(variant)
+    parts = [b for part in variant.question.parts for b in (*_prompt(part), *solutions[part.id])]
+    return Document(f"Solution: {variant.question.title}", parts)
+
+
+def part_solutions(variant: Variant) -> dict[str, list[Block]]:
+    """Each part's solution leaves out the steps that an earlier part has shown."""
+    solver = _Solver(Markers(variant.key))
+    solutions = {}
+    for part in variant.question.parts:
+        keys = [variant.key.fields[field.id] for field in part.fields]
+        working = solver.working([key for key in keys if key.target])
+        explanation = blocks(variant.key.explanations.get(part.id, []))
+        solutions[part.id] = [*working, *_answer(part, keys), *explanation]
+    return solutions
+
+
+class _Solver:
+    def __init__(self, markers: Markers) -> None:
+        self.markers = markers
+        self.shown: dict[int, list[Term]] = defaultdict(list)
+
+    def working(self, keys: list[FieldKey]) -> Iterator[Block]:
+        """The steps to the quantities that a part uses, and then its own arithmetic on them."""
+        wanted: dict[int, list[str]] = defaultdict(list)
+        for key in keys:
+            assert key.target
+            for name in parse_arithmetic(key.arithmetic).names():
+                term = key.terms.get(name)
+                wanted[(term or key.target).basis].append(term.name if term else name)
+        for home, names in wanted.items():
+            yield from self._steps(home, names)
+        for key in keys:
+            yield from self._arithmetic(key)
+
+    def _arithmetic(self, key: FieldKey) -> Iterator[Block]:
+        assert key.target
+        subject, tree = self._subject(key.target.basis), parse_arithmetic(key.arithmetic)
+        if not isinstance(tree, Symbol | Number):
+            sheet = Sheet(
+                _WithTerms(subject.sheet, key), subject.sheet.known, True, subject.sheet.plan
+            )
+            yield worked_expression(replace(subject, sheet=sheet), tree, math(key.target.latex))
+
+    def _subject(self, home: int) -> Subject:
+        basis, model = self.markers.key.bases[home], self.markers.models[home]
+        sheet = self.markers.sheet_with(home, earlier_answers=True)
+        response, *predictors = basis.names
+        if basis.given.keys() - {"sse_reduced", "q"}:
+            model = None  # what is given stands in place of what the model would have solved
+        return Subject(sheet, Options.of(**basis.options), response, tuple(predictors), model)
+
+    def _steps(self, home: int, names: list[str]) -> Iterator[Block]:
+        subject = self._subject(home)
+        sheet, done = subject.sheet, self._done(home)
+        wanted = [name for name in names if name in sheet.graph and name not in done]
+        if wanted := [n for n in wanted if sheet.route(n) or subject.model]:
+            for block in worked(subject, wanted, after=done).blocks:
+                yield _unnumbered(block)
+            values = {name: sheet[name] for name in sheet.steps_to(wanted)}
+            self.shown[home] += [
+                Term(basis=home, name=name, value=float(value), latex="")
+                for name, value in values.items()
+                if value is not None and not sheet.graph[name].is_column
+            ]
+
+    def _done(self, home: int) -> list[str]:
+        """What has been shown for this basis, or for another in which it is the same."""
+        terms = [term for terms in self.shown.values() for term in terms]
+        return [term.name for term in terms if self.markers.is_shared(home, term)]
+
+
+class _WithTerms(Graph):
+    """A sheet's graph that can also name the numbers that an answer takes from elsewhere."""
+
+    def __init__(self, sheet: Sheet, key: FieldKey) -> None:
+        vars(self).update(vars(sheet.graph))
+        self.terms = key.terms
+
+    def __getitem__(self, name: str) -> Quantity:
+        if name not in self.terms:
+            return super().__getitem__(name)
+        return Quantity(name, Symbol(name, self.terms[name].latex), "", False, name, None)
+
+
+def _unnumbered(block: Block) -> Block:
+    """The parts' letters order a solution, so its steps need no numbers of their own."""
+    if isinstance(block, Heading) and isinstance(block.content, str):
+        return Paragraph(Styled(block.content.lstrip("0123456789. "), "emphasis"))
+    return replace(block, level=2) if isinstance(block, Heading) else block
+
+
+def _answer(part: Part, keys: list[FieldKey]) -> Iterator[Block]:
+    label, pairs = Styled("Answer:", "good"), list(zip(part.fields, keys, strict=True))
+    if part.kind == "sentence":
+        chosen = {f.id: {"style": "strong", "text": words(_right(f, key)[0])} for f, key in pairs}
+        yield Paragraph([label, " ", *inline(_filled(part.layout["content"], chosen))])
+    elif part.kind == "table":
+        typed = {field.id: key.answer for field, key in pairs}
+        rows = [[_filled(cell, typed) for cell in row] for row in part.layout["rows"]]
+        yield from [Paragraph(label), *blocks([{"type": "table", **part.layout, "rows": rows}])]
+    elif part.kind == "point":
+        plot, row = part.layout["plot"], keys[0].answer
+        place = charts.rows_of(plot).index(int(row))
+        at = ", ".join(decimal(plot[axis][place]) for axis in "xy").replace("-", "−")
+        yield Paragraph([label, f" point {row}, at ({at})."])
+    elif part.kind == "formula":
+        yield Paragraph([label, " ", Math.of(parse_arithmetic(keys[0].answer))])
+    elif part.fields[0].options:
+        yield from _right_choices(label, *pairs[0])
+    else:
+        yield Paragraph([label, " " + " to ".join(key.answer.replace("-", "−") for key in keys)])
+
+
+def _right(field: Field, key: FieldKey) -> list[Content]:
+    return [field.options[int(number) - 1] for number in key.answer.split(",")]
+
+
+def _right_choices(label: Styled, field: Field, key: FieldKey) -> Iterator[Block]:
+    rights = _right(field, key)
+    if not all(map(_is_words, rights)):
+        yield Paragraph([label, f" number {key.answer.replace(',', ' and ')}."])
+    elif len(rights) == 1:
+        yield Paragraph([label, " ", *inline(rights[0][0]["content"])])
+    else:
+        yield from [Paragraph(label), Items([inline(right[0]["content"]) for right in rights])]
+
+
+def _filled(spans: Spans, answers: dict[str, str] | dict[str, dict[str, str]]) -> Spans:
+    return [answers[s["field"]] if isinstance(s, dict) and "field" in s else s for s in spans]
