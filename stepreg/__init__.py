@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from stepreg.api.fit import Fit as Fit
     from stepreg.api.fit import compare as compare
     from stepreg.api.fit import fit as fit
+    from stepreg.api.given import Given as Given
+    from stepreg.api.given import given as given
     from stepreg.api.selection import best_subsets as best_subsets
     from stepreg.api.selection import select as select
     from stepreg.data import load as load
@@ -26,11 +28,13 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Fit": "api.fit",
+    "Given": "api.given",
     "InputError": "errors",
     "best_subsets": "api.selection",
     "compare": "api.fit",
     "explore": "api.exploring",
     "fit": "api.fit",
+    "given": "api.given",
     "huber": "api.beyond",
     "load": "data",
     "prove": "proofs",

@@ -12,6 +12,7 @@ __all__ = ["Graph", "Quantity", "Question", "Route", "Setting", "Sheet", "graph_
 #: Importing a topic adds its formulas to the graph. Routes are preferred in this order.
 TOPICS = (
     "inputs",
+    "counts",
     "sums",
     "line",
     "two_predictors",

@@ -170,6 +170,11 @@ def r_squared_from_r(r: Value) -> Value:
     return r**2
 
 
+@route("r_squared")
+def r_squared_from_slopes(b1: Value, b1_xy: Value) -> Value:
+    return b1 * b1_xy
+
+
 @quantity(r"R^2_\mathrm{adj}", "Adjusted R²", route_when=with_intercept)
 def adj_r_squared(r_squared: Value, n: Value, df_residual: Value) -> Value:
     """R² with a charge for each predictor."""

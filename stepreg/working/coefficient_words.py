@@ -49,7 +49,7 @@ class _Coefficient:
             case [first, second]:
                 return _sentence(within + self._at_baselines(), self._interaction(first, second))
         *rest, last = (part.variable.name for part in effects)
-        return f"This is how much the interaction of {_listed(rest)} changes with {last}."
+        return f"This is how much the interaction of {listed(rest)} changes with {last}."
 
     def _effect(self, part: Part) -> str:
         variable, subject = part.variable, self.subject
@@ -121,7 +121,7 @@ class _Coefficient:
     def _held(self) -> str:
         involved = _variables([self.column]) + self._interacting()
         others = [v.name for v in _variables(self.columns) if v not in involved]
-        names = _listed(others) if len(others) <= 3 else "the other predictors"
+        names = listed(others) if len(others) <= 3 else "the other predictors"
         return f", with {names} held fixed" if others else ""
 
 
@@ -193,10 +193,10 @@ def _inside(variable: Variable) -> str:
     return name_of(unwrapped(variable.tree)) if variable.levels else variable.inputs[0]
 
 
-def _listed(words: Sequence[str]) -> str:
+def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def _sentence(conditions: Sequence[str], claim: str) -> str:
-    text = f"for {_listed(conditions)}, {claim}" if conditions else claim
+    text = f"for {listed(conditions)}, {claim}" if conditions else claim
     return f"{text[0].upper()}{text[1:]}."

@@ -1,0 +1,181 @@
+"""`given`: a problem's summary numbers, which can be used much as a `Fit` is."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from stepreg.algebra.real import Real
+from stepreg.api.checking import OPTIONS
+from stepreg.api.quantities import Named
+from stepreg.errors import InputError
+from stepreg.formulas import Question
+from stepreg.formulas.names import askable
+from stepreg.marking import Checked, check
+from stepreg.marking.reading import Bounds, read_number
+from stepreg.working import Working
+from stepreg.working.solving import Problem, Stated, solution
+from stepreg.working.solving.limits import limit_of
+from stepreg.working.solving.ranges import Range
+
+if TYPE_CHECKING:
+    from stepreg.api.fit import Fit
+
+SUMS = ("n", "sum_x", "sum_y", "sum_xx", "sum_yy", "sum_xy")
+SIGNS = {"1": 1, "+1": 1, "+": 1, "positive": 1, "-1": -1, "-": -1, "negative": -1}
+
+#: Products of a few numbers of this size, or of its reciprocal, still fit in a float.
+LARGEST = 1e30
+
+
+class Given(Named):
+    """The numbers that a problem gives, and all that follows. Make one with `stepreg.given`."""
+
+    def __init__(self, stated: Mapping[str, Stated], sign: int, options: Mapping[str, Any]) -> None:
+        self._stated, self._sign, self._options = stated, sign, options
+        self._usual = self._new_problem({})
+
+    def value(self, name: str, **options: Any) -> float:
+        """One quantity as a float. The options are those of `explain`."""
+        problem = self._problem(options)
+        name = problem.find(name)
+        value = float(problem.sheet[name])
+        return int(value) if limit_of(problem.graph[name]).is_count else value
+
+    def exact(self, name: str, **options: Any) -> Any:
+        """One quantity as a SymPy number, taking the given numbers as exact."""
+        problem = self._problem(options)
+        return problem.sheet[problem.find(name)].to_sympy()
+
+    def explain(self, *quantities: str, **options: Any) -> Working:
+        """The steps that lead to the quantities named or, with none, to all that follows.
+
+        The options are `at={"x": 4}`, `level`, `alpha`, `null`, `alternative`, `method`, `digits`.
+        """
+        return solution(self._problem(options), quantities)
+
+    def check(self, *, show: bool = False, **answers: Any) -> Checked:
+        """Verdicts on your answers, as in `check(b1=1.23)`. It takes the options of `explain`."""
+        problem = self._problem(_taken(answers, OPTIONS))
+        for typed in answers:
+            problem.find(typed)
+        working = (lambda names: solution(problem, names)) if show else None
+        return check(problem.sheet, answers, working, [] if show else problem.notes)
+
+    @property
+    def notes(self) -> list[str]:
+        """How the given numbers were read, and what was assumed."""
+        return list(self._usual.notes)
+
+    def _problem(self, options: Mapping[str, Any]) -> Problem:
+        return self._new_problem(options) if options else self._usual
+
+    def _new_problem(self, options: Mapping[str, Any]) -> Problem:
+        question = Question.of(**{**self._options, **options})
+        if question.row is not None:
+            raise InputError(
+                "Summary numbers have no rows. Give the point itself: observed=15, with "
+                "--at x=4 or at={'x': 4}."
+            )
+        at = {str(x): _exactly(str(x), value) for x, value in (question.at or {}).items()}
+        return Problem(self._stated, question, at, self._sign)
+
+    def __dir__(self) -> list[str]:
+        sheet = self._usual.sheet
+        return [*super().__dir__(), *(name for name in askable(sheet.graph) if name in sheet)]
+
+    def __repr__(self) -> str:
+        return repr(self.explain())
+
+    def _repr_html_(self) -> str:
+        return self.explain()._repr_html_()
+
+
+def given(**numbers: Any) -> Given | Fit:
+    """Work from the numbers that a problem gives. Text keeps its trailing zeros.
+
+    `sign=-1` gives the slope's sign, and an option of `explain` becomes its default.
+    Data alone, as in `given(x="1 2 3", y="2 4 5")`, gives a `Fit`.
+
+    >>> given(r=0.8, sd_x=2, sd_y=5, mean_x=10, mean_y=50).b0
+    30.0
+    """
+    options, sign = _taken(numbers, OPTIONS), _sign(numbers.pop("sign", None))
+    data = _taken(numbers, [name for name in numbers if re.fullmatch(r"y|x[0-9]*", name)])
+    stated = {name: _stated(name, typed) for name, typed in numbers.items()}
+    if data and not (stated or options):
+        return _fitted(data)
+    if not (data or stated):
+        raise InputError("Give the problem's numbers by name, such as sxy=21.5 and sxx=17.5.")
+    return Given((_sums(data) if data else {}) | stated, sign, options)
+
+
+def _taken(keywords: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {name: keywords.pop(name) for name in names if name in keywords}
+
+
+def _sign(typed: Any) -> int:
+    text = str(typed).strip().lower().replace("−", "-").removesuffix(".0")
+    if typed is not None and text not in SIGNS:
+        raise InputError(f"sign is the sign of the slope: 1 or -1, and not '{text[:40]}'.")
+    return SIGNS.get(text, 0)
+
+
+def _stated(name: str, typed: Any) -> Stated:
+    try:
+        reading = read_number(typed)
+    except InputError as error:
+        raise InputError(f"{name[:60]}: {error}") from None
+    text = str(typed).strip()
+    if reading is None:
+        raise InputError(f"{name[:60]} has no value. Give one, or leave it out to have it found.")
+    if isinstance(reading, Bounds):
+        return Stated(text, None, between=Range(reading.low, reading.high))
+    is_p_value = name.lower().startswith("p") or name.lower().endswith("_p")
+    if abs(reading.value) > LARGEST or (0 < abs(reading.value) < 1 / LARGEST and not is_p_value):
+        raise InputError(f"{name[:60]} = {text} is out of range: sizes run from 1e-30 to 1e30.")
+    if reading.figures is not None:
+        return Stated(text, Real.of(reading.value), reading.unit)
+    simple = Fraction(reading.value).limit_denominator(10**6)
+    if math.isclose(simple, reading.value, rel_tol=1e-15):
+        return Stated(text, Real.of(simple))
+    return Stated(text, Real.of(reading.value, is_exact=False))
+
+
+def _exactly(name: str, typed: Any) -> Real:
+    value = _stated(name, typed).value
+    if value is None:
+        raise InputError(f"{name} needs a number, and not '{typed}'.")
+    return value
+
+
+def _column(name: str, typed: Any) -> list[float]:
+    """Numbers set apart by spaces or semicolons or, where there are none of those, by commas."""
+    cells = typed if isinstance(typed, Iterable) else [typed]
+    if isinstance(typed, str):
+        text = typed.strip("[]() \n")
+        cells = re.split(r",?[\s;]+" if re.search(r"[\s;]", text) else ",", text)
+    return [float(_exactly(name, cell)) for cell in cells]
+
+
+def _fitted(data: Mapping[str, Any]) -> Fit:
+    from stepreg.api.fit import fit
+
+    columns = {name: _column(name, typed) for name, typed in data.items()}
+    if "y" not in columns or len(columns) == 1 or min(map(len, columns.values())) < 2:
+        raise InputError(
+            'x and y are for data, as in x="1 2 3" y="2 4 5". For a single point, give '
+            "observed=15, with --at x=4 or at={'x': 4}."
+        )
+    return fit(f"y ~ {' + '.join(name for name in columns if name != 'y')}", columns)
+
+
+def _sums(data: Mapping[str, Any]) -> dict[str, Stated]:
+    """Data that comes with other numbers is reduced to its totals."""
+    if set(data) - {"x", "y"}:
+        raise InputError("Data on several predictors cannot be mixed with other numbers or options.")
+    sheet = _fitted(data).model.exact_sheet()
+    return {name: Stated(f"{float(sheet[name]):.15g}", sheet[name]) for name in SUMS}

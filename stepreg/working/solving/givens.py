@@ -1,0 +1,118 @@
+"""The given numbers of one kind of model: whether they can be true, and what follows from them."""
+
+import math
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from stepreg.algebra.decimals import decimal
+from stepreg.algebra.real import Real
+from stepreg.errors import InputError
+from stepreg.formulas import Graph, Sheet
+from stepreg.formulas.names import resolve
+from stepreg.working.coefficient_words import listed
+from stepreg.working.numbers import in_prose
+from stepreg.working.solving.limits import TINY, limit_of
+from stepreg.working.solving.narrowing import ClashError, fewest_that_clash, narrowed
+from stepreg.working.solving.planning import Planner
+from stepreg.working.solving.ranges import Range
+from stepreg.working.solving.stated import Stated
+from stepreg.working.solving.ways import CRITICAL, ways_of
+
+
+class Givens:
+    """`settled` holds exact values that are not the user's numbers, such as the level.
+
+    `sign` is the slope's, or 0. `aside` is added to the message about a clash.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        stated: Mapping[str, Stated],
+        settled: Mapping[str, Real],
+        sign: int = 0,
+        aside: str = "",
+    ) -> None:
+        self.graph, self.stated = graph, _by_graph_name(graph, stated)
+        self.settled, self.sign, self._aside = settled, sign, aside
+        own_tables = CRITICAL & self.stated.keys()
+        self.ways = [way for way in ways_of(graph.setting) if way.name not in own_tables]
+        self.known = {**settled, **self._values(self.stated)}
+        self.is_strained = False  #: the numbers agree only on the lenient reading
+        self.ranges = self._agreed_ranges()
+
+    @cached_property
+    def planner(self) -> Planner:
+        return Planner(self.graph, self.ways, self.known, self.ranges)
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return Sheet(self.graph, self.known, exact=True, plan=self.planner.plan)
+
+    def _values(self, names: Iterable[str]) -> dict[str, Real]:
+        return {name: value for name in names if (value := self.stated[name].value) is not None}
+
+    def _agreed_ranges(self) -> dict[str, Range]:
+        for is_lenient in (False, True):
+            try:
+                return narrowed(self.graph, self.ways, self._starting_ranges(is_lenient))
+            except ClashError:
+                self.is_strained = True
+        raise InputError(self._clash())
+
+    def _starting_ranges(self, is_lenient: bool) -> dict[str, Range]:
+        ranges = {name: Range(float(v), float(v)).widened() for name, v in self.known.items()}
+        for name, stated in self.stated.items():
+            if not limit_of(self.graph[name]).is_count:
+                ranges[name] = stated.range(is_lenient)
+        if self.sign and "b1" not in ranges:
+            ranges["b1"] = Range(TINY, math.inf) if self.sign > 0 else Range(-math.inf, -TINY)
+        return ranges
+
+    def _clash(self) -> str:
+        ranges = self._starting_ranges(is_lenient=True)
+        said = {"b1": f"sign = {self.sign}"} if self.sign else {}
+        said |= {name: f"{name} = {stated.text}" for name, stated in self.stated.items()}
+        names = fewest_that_clash(self.graph, self.ways, ranges, list(said))
+        which = listed([said[name] for name in names])
+        verdict = "cannot be true" if len(names) == 1 else "cannot all be true"
+        verdict = "cannot both be true" if len(names) == 2 else verdict
+        reason = self._reason([name for name in names if name in self.stated])
+        return f"{which} {verdict}, even allowing for rounding.{reason}{self._aside}"
+
+    def _reason(self, names: list[str]) -> str:
+        """What goes wrong when the numbers that clash are worked with."""
+        for last in [*reversed(names), ""]:
+            others = [name for name in names if name != last]
+            free = narrowed(self.graph, self.ways, {})
+            planner = Planner(self.graph, self.ways, {**self.settled, **self._values(others)}, free)
+            if last in planner.plan and not limit_of(self.graph[last]).is_count:
+                return f" The rest would make {last} {_said(planner.values[last])}."
+        for name, value in planner.spoilt.items():
+            rule = limit_of(self.graph[name]).rule.partition(" (")[0]
+            return f" They would make {name} {_said(value)}, and it {rule}."
+        return ""
+
+
+def _said(value: Real) -> str:
+    return in_prose(decimal(value))
+
+
+def _by_graph_name(graph: Graph, stated: Mapping[str, Stated]) -> dict[str, Stated]:
+    named: dict[str, Stated] = {}
+    for typed, each in stated.items():
+        name = resolve(typed, graph)
+        if name in named:
+            raise InputError(f"'{typed}' is another name for {name}, which is given already.")
+        _refuse_if_impossible(graph, name, each)
+        named[name] = each
+    return named
+
+
+def _refuse_if_impossible(graph: Graph, name: str, stated: Stated) -> None:
+    limit, value = limit_of(graph[name]), stated.value
+    if value is None:
+        if not (name.startswith("p_") or name.endswith("_p")):
+            raise InputError(f"{name} needs a number. Only a p-value can be {stated.text}.")
+    elif not limit.range.holds(float(value)) or (limit.is_count and value.fraction() % 1):
+        raise InputError(f"{name} = {stated.text} is impossible: it {limit.rule}.")

@@ -1,0 +1,113 @@
+"""Choosing the route that a teacher would take: few steps, and forwards where it can be."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from stepreg.algebra.functions import evaluate
+from stepreg.algebra.real import Real
+from stepreg.algebra.tree import Apply, Expr, Symbol
+from stepreg.formulas import Graph, Route
+from stepreg.formulas.counts import nearest_whole
+from stepreg.working.solving.limits import limit_of
+from stepreg.working.solving.ranges import Range, range_of
+from stepreg.working.solving.ways import Way
+from stepreg.working.subject import P_VALUES
+
+#: Short cuts that a teacher takes when a quantity named is given, and otherwise only at need.
+SHORT_CUTS = {
+    "t_from_r": ("r",),
+    "f_from_t": ("t_b1", "se_b1"),
+    "f_from_r_squared": ("r_squared",),
+    "partial_f_from_r_squared": ("r_squared_reduced",),
+    "sse_from_sums": (),
+    "ssr_from_slope": ("b1",),
+    "r_squared_from_slopes": ("b1_xy",),
+}
+
+#: What a step costs, where an ordinary one costs 1.
+RENAMING, BACKWARDS, SHORT_CUT, TOGETHER, FROM_P_VALUE = 0.25, 2, 12, 15, 100
+
+
+class Planner:
+    """Finds quantities cheapest first. A quantity costs all the steps that it rests on."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        ways: Sequence[Way],
+        known: Mapping[str, Real],
+        ranges: Mapping[str, Range],
+    ) -> None:
+        self._graph, self._known, self._ranges = graph, known, ranges
+        self.values = dict(known)
+        self.plan: dict[str, Route] = {}
+        self.taken: dict[str, Way] = {}
+        #: Quantities that the rounded numbers put outside their limits, with the value they gave.
+        self.spoilt: dict[str, Real] = {}
+        self._steps: dict[str, dict[str, float]] = {name: {} for name in known}
+        self._search(ways)
+
+    def _search(self, ways: Sequence[Way]) -> None:
+        users = defaultdict(list)
+        for number, way in enumerate(ways):
+            for name in way.inputs:
+                users[name].append(number)
+        queue: list[tuple[float, int]] = []
+        found = list(self._known)
+        while found or queue:
+            for number in {number for name in found for number in users[name]}:
+                way = ways[number]
+                if way.name not in self.values and all(n in self.values for n in way.inputs):
+                    heapq.heappush(queue, (sum(self._steps_by(way).values()), number))
+            found = self._try(ways[heapq.heappop(queue)[1]]) if queue else []
+
+    def _steps_by(self, way: Way) -> dict[str, float]:
+        earlier = {step: cost for name in way.inputs for step, cost in self._steps[name].items()}
+        return earlier | {way.name: self._cost(way)}
+
+    def _cost(self, way: Way) -> float:
+        if way.is_backward and self._graph[way.subject].template in (*P_VALUES, "p_b1"):
+            return FROM_P_VALUE
+        if isinstance(way.trees[0], Symbol):
+            return RENAMING
+        if way.is_backward:
+            return BACKWARDS if way.formulas == 1 else TOGETHER + way.formulas
+        is_forced = way.label in SHORT_CUTS and self._known.keys().isdisjoint(SHORT_CUTS[way.label])
+        return SHORT_CUT if is_forced else 1
+
+    def _try(self, way: Way) -> list[str]:
+        """Take a way if it gives one possible value, and return the quantity found."""
+        if way.name in self.values or way.name in self.spoilt:
+            return []
+        results = {self._value(tree): tree for tree in reversed(way.trees)}
+        if len(results) > 1:
+            results = {v: t for v, t in results.items() if v is not None and self._fits(way, t, v)}
+        value, tree = next(iter(results.items())) if len(results) == 1 else (None, way.trees[0])
+        if value is None:
+            return []
+        limit = limit_of(self._graph[way.name])
+        if limit.is_count and value != nearest_whole(value):
+            value, tree = nearest_whole(value), Apply("round", (tree,))
+        if not limit.range.holds(float(value)):
+            self.spoilt[way.name] = value
+            return []
+        if limit.is_count and not self._ranges[way.name].holds(float(value)):
+            return []
+        self._steps[way.name] = self._steps_by(way)
+        self.values[way.name], self.taken[way.name] = value, way
+        self.plan[way.name] = Route(tree, way.label)
+        return [way.name]
+
+    def _value(self, tree: Expr) -> Real | None:
+        try:
+            value: Real = evaluate(tree, self.values, Real.of)
+        except (ArithmeticError, ValueError):
+            return None
+        return value
+
+    def _fits(self, way: Way, tree: Expr, value: Real) -> bool:
+        """Whether this one of two roots agrees with all else that is known."""
+        allowed = self._ranges[way.name]
+        has_wrong_sign = (value < 0 <= allowed.low) or (value > 0 >= allowed.high)
+        return not has_wrong_sign and not range_of(tree, self._ranges).within(allowed).is_empty
