@@ -118,7 +118,7 @@ def _along_each(
 def _verdict(departure: Departure, alpha: float) -> str:
     if departure.p < alpha:
         return "concern" if departure.is_large else "slight"
-    return "unclear" if departure.is_large and departure.p < 0.1 else "no sign"
+    return "unclear" if departure.p < (0.1 if departure.is_large else 0.05) else "no sign"
 
 
 def _judge(found: Iterable[Departure | None], alpha: float) -> Finding:

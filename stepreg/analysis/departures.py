@@ -176,7 +176,7 @@ def shape(residuals: Residuals) -> Departure | None:
 def l_moment_ratios(ordered: Array) -> tuple[float, float]:
     """The L-skewness of sorted values, and their L-kurtosis less a normal distribution's.
 
-    >>> [round(ratio, 4) for ratio in l_moment_ratios(np.arange(10.0))]
+    >>> [round(ratio, 4) + 0 for ratio in l_moment_ratios(np.arange(10.0))]
     [0.0, -0.1226]
     """
     n, below = len(ordered), np.arange(len(ordered))

@@ -11,7 +11,7 @@ from stepreg.analysis.residuals import Array
 from stepreg.data import Table
 from stepreg.errors import InputError
 
-_LABEL = re.compile(r"(?i:(^|[\W_])(id|row|rownames|index|serial|unnamed)($|[\W_]))|[a-z]I[Dd]$")
+_LABEL = re.compile(r"(?i:(^|[\W_])(id|row|rownames|serial|unnamed)($|[\W_]))|[a-z]I[Dd]$")
 _CODE = re.compile(r"zip|postal|code($|[\W_])", re.IGNORECASE)
 #: Numbers that are often typed in place of a missing value.
 PLACEHOLDERS = (-99999, -9999, -999, -99, 999, 9999, 99999)
@@ -66,7 +66,7 @@ def level_counts(column: Axis) -> Array:
 def summarise_number(column: Axis) -> NumberSummary:
     values = present(column)
     n, five = len(values), np.quantile(values, [0, 0.25, 0.5, 0.75, 1]).tolist()
-    sd = float(values.std(ddof=1)) if n > 1 else np.nan
+    sd = float(np.hypot.reduce(values - values.mean()) / np.sqrt(n - 1)) if n > 1 else np.nan
     return NumberSummary(column.name, n, len(column.values) - n, float(values.mean()), sd, *five)
 
 
@@ -85,9 +85,9 @@ def correlations(columns: Sequence[Axis]) -> Array:
 
 
 def disguise(column: Axis) -> str:
-    """What a column seems really to be: "label", "date", "code" or "constant"; empty if itself.
+    """What a column seems to be: "label", "counter", "date", "code" or "constant"; or nothing odd.
 
-    >>> disguise(Axis("zipcode", np.array([98178.0, 98125, 98178])))
+    >>> disguise(Axis("zipcode", np.array([98178, 98125, 98028, 98178])))
     'code'
     """
     values = present(column)
@@ -101,12 +101,12 @@ def disguise(column: Axis) -> str:
         return "label" if is_unique and distinct >= 10 else ""
     if np.any(values != np.round(values)):
         return ""
-    counts_rows = distinct >= 20 and np.array_equal(values, np.arange(1, len(values) + 1))
-    if is_unique and (counts_rows or _LABEL.search(column.name)):
+    if _LABEL.search(column.name) and is_unique:
         return "label"
-    return (
-        "code" if distinct > 2 and (_CODE.search(column.name) or _LABEL.search(column.name)) else ""
-    )
+    if distinct >= 20 and np.array_equal(values, np.arange(1, len(values) + 1)):
+        return "counter"
+    is_code = _CODE.search(column.name) or _LABEL.search(column.name)
+    return "code" if is_code and distinct > 2 else ""
 
 
 def placeholder(column: Axis) -> int | None:

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from stepreg.algebra.distributions import f_cutoff
-from stepreg.analysis.residuals import Array, why_no_scatter
+from stepreg.analysis.residuals import Array, is_perfect
+from stepreg.analysis.validation import root_weights
 from stepreg.errors import InputError, did_you_mean
 from stepreg.formulas import Setting, Sheet, graph_for
 
@@ -41,7 +42,7 @@ def row_sheet(model: Model) -> Sheet:
         "n": model.n,
         "k": model.k,
         "df_residual": model.df_residual,
-        "s": math.nan if why_no_scatter(model) else solution.s,
+        "s": math.nan if is_perfect(model) else solution.s,
         "observed": design.y,
         "fitted": solution.fitted,
         "residual": solution.residuals,
@@ -84,7 +85,7 @@ def dfbetas(model: Model) -> Array:
     leverage = sheet["leverage"]
     with np.errstate(all="ignore"):
         pull = np.where(leverage < 1, sheet["studentized"] / np.sqrt(1 - leverage), 0)
-    changes = model.numeric.basis @ (root.T / np.linalg.norm(root, axis=1))
+    changes = model.numeric.basis @ (root.T / np.hypot.reduce(root, axis=1))
     changes *= pull[:, None]
     return changes
 
@@ -156,8 +157,8 @@ def added_variable(model: Model, position: int) -> tuple[Array, Array]:
     The line through these points has the column's coefficient as its slope.
     """
     solution, row = model.numeric, model.numeric.inverse_root[position]
-    weights = model.design.weights
-    x = solution.basis @ row / (row @ row) / (1 if weights is None else np.sqrt(weights))
+    length = np.hypot.reduce(row)
+    x = solution.basis @ (row / length) / length / root_weights(model)
     return x, solution.residuals + solution.coefficients[position] * x
 
 

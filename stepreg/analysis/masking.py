@@ -45,7 +45,7 @@ def _refit(residuals: Residuals, aside: Array) -> _Refit:
 def joint_cooks_d(residuals: Residuals, aside: Array) -> float:
     """Cook's distance for leaving out several rows at once; NaN if a coefficient needs them."""
     refit = _refit(residuals, aside)
-    if np.abs(refit.inverse).max() > 1 / NEGLIGIBLE or not (residuals.sse and residuals.df):
+    if np.abs(refit.inverse).max() > 1 / NEGLIGIBLE:
         return np.nan
     moved = np.sum((refit.errors - residuals.values) ** 2)
     return float(moved / (residuals.basis.shape[1] * residuals.sse / residuals.df))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from stepreg.analysis.validation import root_weights
 from stepreg.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,8 +36,7 @@ class Residuals:
 
     @staticmethod
     def of(model: Model) -> Residuals:
-        weights, solution = model.design.weights, model.numeric
-        root = np.ones(model.n) if weights is None else np.sqrt(weights)
+        root, solution = root_weights(model), model.numeric
         return Residuals(root * solution.residuals, solution.basis, solution.leverages, root)
 
     @property
@@ -85,19 +86,27 @@ def orthonormal(columns: Array) -> Array:
     return directions[:, lengths > NEGLIGIBLE]
 
 
+def is_perfect(model: Model) -> bool:
+    """Whether the residuals are 0, or no more than the rounding of floats."""
+    largest = np.abs(root_weights(model) * model.design.y).max()
+    return model.numeric.error_length <= 2e-15 * math.sqrt(model.n) * largest
+
+
 def why_no_scatter(model: Model) -> str:
     """Why the residuals can say nothing about the errors; empty if they can."""
     if model.df_residual == 0:
         return "There are as many coefficients as rows, so the fit passes through every point."
-    if model.numeric.sse <= 1e-26 * model.numeric.sst:
+    if is_perfect(model):
         return "The fit is perfect: every residual is 0."
+    if not 1e-100 < model.numeric.error_length < 1e100:
+        return "The residuals are too large or too small to square: change the response's units."
     return ""
 
 
 def scattered(model: Model) -> Residuals:
     """The residuals, for a test or a plot that needs them to vary."""
     if reason := why_no_scatter(model):
-        raise InputError(f"{reason} There is no scatter to examine.")
+        raise InputError(f"There is no scatter to examine. {reason}")
     return Residuals.of(model)
 
 

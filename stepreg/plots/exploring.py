@@ -1,6 +1,7 @@
 """Plots for a first look at the data."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -70,7 +71,7 @@ def _draw_box_above(ax: Axes, values: Array, tallest: float) -> None:
     ax.plot([values[inside].min(), values[inside].max()], [height] * 2, color=INK, linewidth=0.8)
     ax.plot([q1, q3], [height] * 2, color=BLUE, linewidth=7, solid_capstyle="butt")
     ax.plot(median, height, "|", color=INK, markersize=11)
-    dots = {"markersize": 2.5, "color": INK, "rasterized": len(beyond) > 50}
+    dots: dict[str, Any] = {"markersize": 2.5, "color": INK, "rasterized": len(beyond) > 50}
     ax.plot(beyond, np.full(len(beyond), height), ".", **dots)
     ax.set_ylim(0, 1.27 * tallest)
 
@@ -83,7 +84,8 @@ def _draw_bars(ax: Axes, column: Axis) -> None:
         shown = np.argsort(-counts, kind="stable")[:8]
         name = f"{literal(name, 12)} (top 8 of {np.count_nonzero(counts):,})"
     if len(shown) > MOST_BOXES:
-        ax.stairs(counts[shown], np.arange(len(shown) + 1) - 0.5, fill=True, color=BLUE, alpha=0.55)
+        ax.vlines(range(len(shown)), 0, counts[shown], color=BLUE, alpha=0.55, rasterized=True)
+        ax.set_ylim(bottom=0)
     else:
         ax.bar(range(len(shown)), counts[shown], color=BLUE, alpha=0.55)
     name_levels(ax, [column.levels[level] for level in shown])
@@ -133,7 +135,7 @@ def plot_correlations(columns: Sequence[Axis], ax: Axes | None = None) -> Figure
     ax.pcolormesh(shown, cmap=DIVERGING, vmin=-1, vmax=1, edgecolors="white", linewidth=0.5)
     for (up, across), value in np.ma.ndenumerate(shown):
         text = f"{value:z.2f}".replace("-", "−")
-        style = {"ha": "center", "va": "center", "color": "white" if value > 0.8 else "black"}
+        style: dict[str, Any] = {"ha": "center", "va": "center", "c": "w" if value > 0.8 else "k"}
         size, text = (9, text) if m <= 12 else (125 / m, text.replace("0.", "."))
         ax.text(across + 0.5, up + 0.5, text, fontsize=min(size, 9), in_layout=False, **style)
     names, places = [literal(column.name, 20) for column in columns], np.arange(m) + 0.5

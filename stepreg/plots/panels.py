@@ -25,6 +25,7 @@ _NAME: dict[str, Any] = {
     "fontsize": 8,
     "color": INK,
     "in_layout": False,
+    "bbox": {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.5},
 }
 
 
@@ -108,7 +109,9 @@ def name_levels(ax: Axes, levels: Sequence[str]) -> None:
     names = [literal(level, 14) for level in levels[::step]]
     inches = ax.get_position().width * figure_of(ax).get_figwidth()
     is_crowded = len(names) * (max(map(len, names), default=0) + 1) > 13 * inches
-    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+    slant: dict[str, Any] = (
+        {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+    )
     ax.set_xticks(range(0, len(levels), step), names, **slant)
 
 
@@ -117,7 +120,7 @@ def name_points(ax: Axes, x: Array, y: Array, names: Array, mark: bool = True) -
     if mark:
         scatter(ax, x, y, s=12, color=INK, alpha=1, zorder=4)
     ax.autoscale_view()
-    size = ax.get_position().size * figure_of(ax).get_size_inches() * 72
+    size = np.array(ax.get_position().size) * figure_of(ax).get_size_inches() * 72
     spots = ax.transLimits.transform(np.column_stack([x, y])) * size
     taken = [(spot, 3.0) for spot in spots]
     for point, spot, name in zip(zip(x, y, strict=True), spots, map(str, names), strict=True):

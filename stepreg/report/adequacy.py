@@ -66,7 +66,7 @@ def _figures(model: Model, conditions: Conditions) -> dict[str, list[Block]]:
             lazy_figure(
                 partial(_draw, "plot_normality", model),
                 "A normal Q–Q plot of the residuals, and their histogram.",
-                "With normal errors the points follow the line, and few stray outside its 95% band. "
+                "With normal errors the points follow the line, and few leave its 95% band. "
                 "A bow shows skew, and an S shape unusual tails.",
             )
         ],

@@ -35,7 +35,7 @@ def predictions(model: Model, conditions: Conditions) -> Iterator[Block]:
     )
     header = ["a case like", *(f"row {row}" for row in design.rows[places])]
     inputs = [[name, *cases.text(name)] for name in design.asked.inputs]
-    yield Table(header, inputs + _lines(results, design.response.name))
+    yield Table(header, inputs, _lines(results, design.response.name))
     if design.response.transform in REVERSIBLE and len(design.response.inputs) == 1:
         yield from _carried_back(model, header, results)
     yield from _limits(model, conditions)

@@ -51,7 +51,8 @@ VERDICTS = {
 
 CLOSING = (
     "No check can prove that a condition holds. Finding no sign of a departure means only that "
-    "these rows show none, and a small sample can hide a large one."
+    "these rows show none, and a small sample can hide a large one. The p-value of a curve or a "
+    "fan allows for all the places in which it was looked for."
 )
 
 
@@ -158,7 +159,7 @@ def _elsewhere(finding: Finding) -> str:
 
 def _curve_seen(model: Model, finding: Finding) -> str:
     if not finding.patterns:
-        return f"The residuals show no clear curve ({p_is(finding.p)})."
+        return "The residuals show no clear curve against the fitted values or any predictor."
     return (
         f"The residuals curve against {finding.against[0]} ({p_is(finding.p)}). The curve holds "
         f"{say(100 * finding.size, 2)}% of the residual sum of squares.{_elsewhere(finding)}"
@@ -169,7 +170,8 @@ def _fan_seen(model: Model, finding: Finding) -> str:
     test = breusch_pagan(model)
     second = f" The Breusch–Pagan test, on all the predictors together, gives {p_is(test.p)}."
     if not finding.patterns:
-        return f"The residuals show no clear change in spread ({p_is(finding.p)}).{second}"
+        doubt = " That is significant, but a few large residuals can make it so: see the plots."
+        return f"The residuals show no clear change in spread.{second}{doubt * (test.p < 0.05)}"
     ratio = "over 100" if finding.size > 100 else say(finding.size, 2)
     return (
         f"Against {finding.against[0]}, the spread {finding.seen[0].direction} "

@@ -30,6 +30,7 @@ MOST_PAIRED, MOST_PLOTTED = 5, 24
 
 DISGUISES = {
     "label": "{name} looks like a label for each row, not a measurement.",
+    "counter": "{name} counts the rows: 1, 2, 3 and so on. It may be only a label.",
     "date": "{name} holds dates. A model reads them as a category of {levels:,} levels, not as a "
     "passage of time.",
     "code": "{name} looks like a code. If its numbers are only names, use factor({typed}).",
@@ -98,7 +99,7 @@ class Exploration(Result):
 
     def _measured(self, columns: Sequence[Axis]) -> list[Axis]:
         """The columns that are worth a plot: not labels or constants."""
-        dull = () if self._response and len(columns) < 3 else ("label", "constant")
+        dull = ("label", "constant")
         return [each for each in columns if self._disguises[each.name] not in dull][:MOST_PLOTTED]
 
     def _paired(self) -> list[Axis]:
@@ -199,7 +200,7 @@ class Exploration(Result):
             yield lazy_figure(
                 partial(self.plot_boxes, response),
                 f"Box plots of {response} by {joined([each.name for each in categories])}.",
-                "Compare the middles and the spreads. A box or bar holds the middle half of its rows.",
+                "Compare the middles and the spreads. A box or bar spans the middle half.",
             )
 
 
@@ -207,7 +208,7 @@ def _number_tables(numbers: Sequence[Axis]) -> list[Table]:
     """One table, or two if it would be too wide for a page."""
     header = ["number", "missing", "mean", "SD", "least", "Q1", "median", "Q3", "most"]
     rows = [_number_row(exploring.summarise_number(column)) for column in numbers]
-    if sum(max(map(len, cells)) for cells in zip(*rows, strict=True)) <= 52:
+    if sum(max(map(len, cells)) for cells in zip(*rows, strict=True)) <= 42:
         return [Table(header, rows)]
     halves = [[line[:4] for line in (header, *rows)], [[x[0], *x[4:]] for x in (header, *rows)]]
     return [Table(half[0], half[1:]) for half in halves]

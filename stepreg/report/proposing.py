@@ -11,12 +11,14 @@ from stepreg.model.variables import Column
 from stepreg.model.wording import counted
 from stepreg.report.exploring import Exploration, placeholder_note
 from stepreg.report.phrases import joined, say, typed
+from stepreg.syntax import parse_model
 
 #: A rule of thumb for how many rows each coefficient needs.
 ROWS_EACH = 10
 
 MISREADINGS = {
     "label": "{name} looks like a label for each row, but the model takes it for a measurement.",
+    "counter": "{name} only counts the rows, but the model takes it for a measurement.",
     "date": "{name} holds dates, and the model takes each of the {levels:,} as a category, "
     "not as a point in time.",
     "code": "{name} looks like a code, but the model takes its numbers for amounts.",
@@ -27,7 +29,7 @@ def cautions(model: Model) -> Iterator[str]:
     """Predictors that are probably not what the model takes them for, and a formula to mend it."""
     plain = [each for each in model.full_design.variables if isinstance(each.tree, Symbol)]
     suspects = [(axis, disguise(axis)) for axis in (variable_axis(model, each) for each in plain)]
-    suspects = [(axis, kind) for axis, kind in suspects if _is_misread(axis, kind)]
+    suspects = [(axis, kind) for axis, kind in suspects if _is_misread(model, axis, kind)]
     if suspects:
         words = [MISREADINGS[k].format(name=a.name, levels=len(a.levels)) for a, k in suspects]
         yield (
@@ -39,8 +41,10 @@ def cautions(model: Model) -> Iterator[str]:
             yield note
 
 
-def _is_misread(axis: Axis, kind: str) -> bool:
-    """A few dates make a fair category."""
+def _is_misread(model: Model, axis: Axis, kind: str) -> bool:
+    """A few dates make a fair category, and a count that was asked for by name is a time."""
+    if kind == "counter":
+        return axis.name not in parse_model(model.formula, model.table.names).names
     return kind in MISREADINGS and not (kind == "date" and len(axis.levels) <= 12)
 
 

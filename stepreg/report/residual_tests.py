@@ -61,7 +61,7 @@ def breusch_pagan(model: Model, studentized: bool = True) -> ResidualTest:
     else:
         method = "Divide the squared residuals by their mean, and regress them on the predictors."
         formula, values = Symbol("ssr", r"\mathrm{SSR}") / 2, {"ssr": 2 * outcome.statistic}
-    working = [
+    working: list[Block] = [
         Paragraph(method),
         calculation(r"\mathrm{BP}", formula, 4, **values),
         Paragraph(f"Compare it with χ² on {counted(int(outcome.df), 'degree')} of freedom."),
@@ -92,7 +92,7 @@ def durbin_watson(model: Model, order: str | bool, alternative: str) -> Residual
     differences = Symbol("differences", r"\mathrm{SSD}")
     side = {"greater": "positive", "less": "negative", "two-sided": "positive or negative"}
     method = "is exact" if model.n < serial.EXACT_BELOW else "comes from a normal approximation"
-    working = [
+    working: list[Block] = [
         Paragraph(
             f"Put the residuals in order of {time.name}, which is taken to be their order in time. "
             "SSD is the sum of the squared differences between each and the one before."
@@ -122,7 +122,7 @@ def curvature(model: Model, against: str) -> ResidualTest:
     gain, df = Symbol("gain", r"\mathrm{gain}"), residuals.df - 1
     values = {"gain": outcome.share * residuals.sse, "sse": residuals.sse, "df": df}
     formula = gain / ((_SSE - gain) / Symbol("df", r"\mathrm{df}"))
-    working = [
+    working: list[Block] = [
         Paragraph(f"Add the square of {axis.name} to the model. The gain is the fall in SSE."),
         calculation("F", formula, 4, **values),
         Paragraph(f"Compare it with F on 1 and {df:,} degrees of freedom."),

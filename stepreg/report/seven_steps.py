@@ -68,7 +68,7 @@ class Report(Result):
             self._estimates(),
             estimating.the_errors(model),
             adequacy.checks(model, self.conditions, self.unusual),
-            usefulness.tests(model, self.conditions, self._trial),
+            usefulness.the_tests(model, self.conditions, self._trial),
             applying.predictions(model, self.conditions),
         )
         with progress("Writing the report") as show:

@@ -116,7 +116,7 @@ class Unusual(Result):
 
     def _influence_line(self) -> str:
         return (
-            "Influential alone (the fit changes without it, with a Cook's distance above "
+            "Influential alone (moving the fit, with a Cook's distance above "
             f"{say(self.cutoffs['cooks_d'])}): {_found(self.influential)}."
         )
 
@@ -205,7 +205,8 @@ class WithAndWithout(Result):
         self._all, self._rest = model, model.without_rows(rows)
         gone = ~np.isin(model.design.rows, self._rest.design.rows)
         self.rows = tuple(model.design.rows[gone].tolist())
-        self.cooks_d = joint_cooks_d(Residuals.of(model), gone)
+        has_scatter = not why_no_scatter(model)
+        self.cooks_d = joint_cooks_d(Residuals.of(model), gone) if has_scatter else math.nan
         super().__init__(f"With and without {rows_named(self.rows)}")
 
     def _shifts(self) -> dict[str, tuple[float, float, float]]:

@@ -38,7 +38,10 @@ class Trial:
     def _training(self) -> Model:
         if self._holdout is None:
             return self._model
-        return self._model.on_positions(~held_out(self._model.n, self._holdout, seed=0))
+        try:
+            return self._model.on_positions(~held_out(self._model.n, self._holdout, seed=0))
+        except InputError as error:
+            raise InputError(f"Selection cannot work without the held-out rows. {error}") from None
 
     def scope(self) -> str:
         rows = " It does not use the rows that step 6 holds out." * (self._holdout is not None)
@@ -90,7 +93,7 @@ def share_explained(model: Model) -> str:
     return f"The model accounts for {share}% of the {weighted}variation in {name}{about}"
 
 
-def tests(model: Model, conditions: Conditions, trial: Trial) -> Iterator[Block]:
+def the_tests(model: Model, conditions: Conditions, trial: Trial) -> Iterator[Block]:
     if not model.k or math.isnan(model.value("f_p")):
         yield Paragraph("There is no F test: it needs a predictor, and some scatter about the fit.")
     else:
