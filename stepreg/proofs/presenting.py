@@ -8,7 +8,8 @@ from stepreg.document import Block, Equation, Heading, Items, Link, Paragraph, S
 from stepreg.document.nodes import plain
 from stepreg.proofs import names
 from stepreg.proofs.checking import Failure, check
-from stepreg.proofs.printing import math, prose, stated, to_text
+from stepreg.proofs.notation import line_graph
+from stepreg.proofs.printing import equation, math, prose, stated, to_text
 from stepreg.proofs.proof import Assumption, Chain, Cited, Definition, Step, Theorem, facts_of
 from stepreg.proofs.result import Result
 from stepreg.proofs.theorems import THEOREMS
@@ -36,9 +37,11 @@ def every_proof() -> Result:
 
 def _parts(theorem: Theorem) -> Iterator[tuple[str, Sequence[Block]]]:
     failure = check(theorem)
-    yield "Assume", [Items([_assumed(each) for each in theorem.assumptions] or ["Nothing."])]
+    yield "To show", [equation(each) for each in theorem.statements]
+    if theorem.assumptions:
+        yield "Assume", [Items([_assumed(each) for each in theorem.assumptions])]
     if definitions := [fact for fact in theorem.facts if isinstance(fact, Definition)]:
-        yield "Definitions", [Items([stated(each.statements[0]) for each in definitions])]
+        yield "Definitions", [Items([_defined(each) for each in definitions])]
     if cited := _cited_by(theorem):
         yield "Proved earlier", [Items([_reference(each) for each in cited])]
     yield "Proof", [block for chain in theorem.chains for block in _chain(chain, failure)]
@@ -53,12 +56,22 @@ def _assumed(assumption: Assumption) -> list[Span]:
     return [*prose(assumption.words), *([": ", *statements] if statements else []), "."]
 
 
+def _defined(definition: Definition) -> list[Span]:
+    """The formula, with the quantity's title if the graph has one."""
+    (statement,) = definition.statements
+    known = [each for each in line_graph().values() if each.symbol == statement.left]
+    return [*(f"{quantity.title}: " for quantity in known), stated(statement)]
+
+
 def _cited_by(theorem: Theorem) -> list[Theorem]:
     return [fact for fact in theorem.facts if isinstance(fact, Theorem)]
 
 
 def _reference(theorem: Theorem) -> list[Span]:
-    return [f"{names.NAMES[theorem.key]} (", Styled(names.command(theorem.key), "code"), ")"]
+    """What it says, after its name if that is in words, and the command that proves it."""
+    name, says = names.NAMES[theorem.key], listed([[stated(each)] for each in theorem.statements])
+    in_words = [] if "=" in name else [f"{name}: "]
+    return [*in_words, *says, " (", Styled(names.command(theorem.key), "code"), ")"]
 
 
 def _chain(chain: Chain, failure: Failure | None) -> list[Block]:
@@ -66,8 +79,8 @@ def _chain(chain: Chain, failure: Failure | None) -> list[Block]:
         Link(step.relation, math(step.line), _marked(before, step, failure))
         for before, step in chain.links
     ]
-    equation = Equation(math(chain.start), links)
-    return [Paragraph(prose(chain.words)), equation] if chain.words else [equation]
+    lines = Equation(math(chain.start), links)
+    return [Paragraph(prose(chain.words)), lines] if chain.words else [lines]
 
 
 def _marked(before: Expr, step: Step, failure: Failure | None) -> list[Span]:

@@ -1,12 +1,12 @@
 """Print lines as a textbook does. What is printed is the very tree that is checked."""
 
-import re
 from collections.abc import Mapping
 from typing import ClassVar
 
 from stepreg.algebra.printing import (
     ATOM,
     BIG_SUM,
+    NEGATIVE,
     POWER,
     PRODUCT,
     SUM,
@@ -14,14 +14,15 @@ from stepreg.algebra.printing import (
     TextPrinter,
 )
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
-from stepreg.document import Link, Math, Span
-from stepreg.document.tex import linked
+from stepreg.document import Equation, Link, Math, Span
+from stepreg.document.layout import chain_text
+from stepreg.document.tex import chain_latex
 from stepreg.proofs.notation import Matrix, ones
 from stepreg.proofs.proof import Statement
 
 
 class LineText(TextPrinter):
-    prime, inverse = "'", "⁻¹"
+    prime, inverse, by, nothing = "'", "⁻¹", "·", ""
     templates: ClassVar[Mapping[str, str]] = {
         **TextPrinter.templates,
         "expectation": "E[{0}]",
@@ -35,6 +36,8 @@ class LineText(TextPrinter):
     def binding(self, node: Expr) -> int:
         """A product that ends in Σ is as loose as the Σ, which would swallow what follows."""
         match node:
+            case Apply("*", (left, _)) if self.binding(left) == NEGATIVE:
+                return NEGATIVE
             case Apply("*", (_, right)) if self.binding(right) == BIG_SUM:
                 return BIG_SUM
             case Apply("transpose" | "inverse"):
@@ -45,28 +48,18 @@ class LineText(TextPrinter):
 
     def product(self, left: Expr, right: Expr) -> str:
         """Matrices touch, as in X'Xb, and so does a number before a symbol or a Σ."""
-        first = self.operand(left, POWER if _top(left) == "/" else PRODUCT)
-        second = self.operand(right, BIG_SUM)
-        if _starts_with_matrix(right) and _leftmost(right) != ones:
-            return f"{first}{' ' * first[-1].isalpha() * isinstance(self, LatexPrinter)}{second}"
-        if isinstance(left, Number) and not isinstance(_leftmost(right), Number | Matrix):
-            return first + second
-        if right == ones or not right.names():
+        first = self.print(left) if self.binding(left) == NEGATIVE else self._factor(left, PRODUCT)
+        second, leads = self._factor(right, BIG_SUM), _leftmost(right)
+        if leads == ones or isinstance(leads, Number):
             return first + self.by + second
-        return super().product(left, right)
+        is_bracketed = self.binding(right) == SUM or _top(right) == "group"
+        touching = _is_number(left) or (is_bracketed and self.binding(left) == SUM)
+        touching |= all(_is_one_letter(each) for each in (left, right))
+        touching |= _has_matrix(right) and _top(leads) != "trace"
+        return first + (self.nothing if touching else self.dot) + second
 
-    by = "·"
-
-    def print(self, node: Expr) -> str:
-        """A leading minus sign needs no brackets of its own: −2·Σx."""
-        match node:
-            case Apply("*", (Apply("neg", (left,)), right)):
-                return self.minus + self.product(left, right)
-        return super().print(node)
-
-    def operand(self, node: Expr, at_least: int) -> str:
-        is_signed = _top(node) == "*" and _top(node.operands[0]) == "neg"  # type: ignore[attr-defined]
-        return self.bracket(self.print(node)) if is_signed else super().operand(node, at_least)
+    def _factor(self, node: Expr, at_least: int) -> str:
+        return self.operand(node, POWER if _top(node) == "/" else at_least)
 
     def call(self, node: Apply) -> str:
         match node:
@@ -83,11 +76,11 @@ class LineText(TextPrinter):
     def derivative(self, function: Expr, variable: str) -> str:
         if isinstance(function, Symbol):
             return f"∂{self.print(function)}/∂{variable}"
-        return f"∂/∂{variable} {self.operand(function, SUM + 1)}"
+        return f"∂/∂{variable} {self.operand(function, BIG_SUM)}"
 
 
 class LineLatex(LineText, LatexPrinter):
-    prime, inverse, by = r"^{\prime}", "^{-1}", r" \cdot "
+    prime, inverse, by, nothing = r"^{\prime}", "^{-1}", r" \cdot ", " "
     templates: ClassVar[Mapping[str, str]] = {
         **LatexPrinter.templates,
         "expectation": r"\mathrm{{E}}\left[{0}\right]",
@@ -101,7 +94,7 @@ class LineLatex(LineText, LatexPrinter):
     def derivative(self, function: Expr, variable: str) -> str:
         if isinstance(function, Symbol):
             return rf"\frac{{\partial {self.print(function)}}}{{\partial {variable}}}"
-        return rf"\frac{{\partial}}{{\partial {variable}}} {self.operand(function, SUM + 1)}"
+        return rf"\frac{{\partial}}{{\partial {variable}}} {self.operand(function, BIG_SUM)}"
 
 
 def _top(node: Expr) -> str:
@@ -110,15 +103,25 @@ def _top(node: Expr) -> str:
 
 def _leftmost(node: Expr) -> Expr:
     """The first thing that is printed, looking through products and powers."""
-    is_open = isinstance(node, Apply) and node.function in ("*", "/", "^", "transpose", "inverse")
-    return _leftmost(node.operands[0]) if is_open else node  # type: ignore[attr-defined]
+    match node:
+        case Apply("*" | "^" | "transpose", (first, *_)):
+            return _leftmost(first)
+    return node
 
 
-def _starts_with_matrix(node: Expr) -> bool:
-    first = _leftmost(node)
-    if _top(first) in ("+", "-", "group"):
-        return any(isinstance(part, Matrix) for part in first.walk())
-    return isinstance(first, Matrix)
+def _is_number(node: Expr) -> bool:
+    match node:
+        case Apply("neg", (size,)):
+            return _is_number(size)
+    return isinstance(node, Number) and "e" not in node.digits
+
+
+def _is_one_letter(node: Expr) -> bool:
+    return isinstance(node, Symbol) and len(node.latex) == 1
+
+
+def _has_matrix(node: Expr) -> bool:
+    return any(isinstance(part, Matrix) for part in node.walk())
 
 
 to_text, to_latex = LineText().print, LineLatex().print
@@ -128,12 +131,16 @@ def math(tree: Expr) -> Math:
     return Math(to_text(tree), to_latex(tree))
 
 
+def equation(statement: Statement) -> Equation:
+    return Equation(math(statement.left), [Link(statement.relation, math(statement.right))])
+
+
 def stated(statement: Statement) -> Math:
-    left, rest = math(statement.left), linked(Link(statement.relation, math(statement.right)))
-    return Math(f"{left.text} {rest.text}", f"{left.latex} {rest.latex}")
+    """A statement to put inside a sentence."""
+    return Math(chain_text(equation(statement)), chain_latex(equation(statement)))
 
 
 def prose(words: str) -> list[Span]:
     """Our own sentences, in which symbols stand between dollar signs."""
-    pieces = re.split(r"\$", words)
+    pieces = words.split("$")
     return [Math.of(piece) if index % 2 else piece for index, piece in enumerate(pieces) if piece]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from stepreg.document import Block, Document, Heading, Paragraph, Styled, Table
+from stepreg.document import Block, Document, Heading, Paragraph, Span, Styled, Table
 from stepreg.proofs import names
 
 
@@ -22,7 +22,7 @@ def contents() -> Result:
     """The theorems by topic. Nothing is checked, so none counts as proved."""
     blocks: list[Block] = []
     for topic, theorems in names.TOPICS.items():
-        rows = [[Styled(key, "code"), name] for key, name in theorems.items()]
+        rows: list[list[Span]] = [[Styled(key, "code"), name] for key, name in theorems.items()]
         blocks += [Heading(topic), Table(["Name", "Theorem"], rows)]
     examples = [names.command("f-t"), names.command('"sum((x - mean_x)*e) = 0"')]
     first, second = (Styled(example, "code") for example in examples)
@@ -31,6 +31,6 @@ def contents() -> Result:
         Paragraph(["See a proof: ", first]),
         Paragraph(["Test a claim of your own: ", second]),
     ]
-    unchecked = {"assumptions": [], "steps": [], "proved": None}
+    unchecked: dict[str, Any] = {"assumptions": [], "steps": [], "proved": None}
     listed = [{"id": key, "name": name, **unchecked} for key, name in names.NAMES.items()]
     return Result("Theorems", blocks, listed)

@@ -17,8 +17,11 @@ def reason(before: Expr, step: Step) -> list[Span]:
         defined = listed([[math(fact.statements[0].left)] for fact in step.uses])
         return ["definition" + "s" * (len(step.uses) > 1) + " of ", *defined]
     if all(isinstance(fact, Chain) for fact in step.uses):
-        return [*listed([[math(fact.statements[0].left)] for fact in step.uses]), ", from above"]
+        found = listed([[math(fact.statements[0].left)] for fact in step.uses])
+        return [*found, " was found above"]
     used = [each for fact in step.uses for each in _relevant(fact, before, step.line)]
+    if used == [Statement(before, step.relation, step.line)]:
+        return ["proved earlier"]
     return ["since ", *listed([[stated(each)] for each in used])]
 
 
@@ -26,7 +29,9 @@ def _relevant(fact: Fact, before: Expr, after: Expr) -> list[Statement]:
     """The statements whose left side comes or goes in this step; the first, for each such side."""
     old, new = (set(ungrouped(line).walk()) for line in (before, after))
     changed = {each.left: each for each in reversed(fact.statements) if each.left in old ^ new}
-    return list(changed.values())[::-1] or [fact.statements[0]]
+    inner = {part for left in changed for part in left.walk() if part != left}
+    outer = [each for each in changed.values() if each.left not in inner]
+    return outer[::-1] or [fact.statements[0]]
 
 
 def listed(items: Sequence[Sequence[Span]]) -> list[Span]:

@@ -67,7 +67,7 @@ class Moments:
             return SIGMA_SQUARED if first == second else sympy.S.Zero
         kinds = {atom_of(first).kind, atom_of(second).kind}
         if kinds == {"total"}:
-            return SIGMA_SQUARED * atoms.total(a * c, self.sizes["n"])
+            return SIGMA_SQUARED * atoms.total(words.multiply(a, c), self.sizes["n"])
         return SIGMA_SQUARED * words.multiply(a, words.transpose(c)) if kinds == {"word"} else None
 
     def _quadratic(self, product: Scalar) -> Scalar | None:

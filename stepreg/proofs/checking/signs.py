@@ -25,7 +25,8 @@ class Signs:
                 self._equal.setdefault(left, []).append(right)
             elif each.relation in ">≠":
                 sign = POSITIVE if each.relation == ">" else NOT_ZERO
-                self._known[left if right == ZERO else left - right] = sign
+                gap = left if right == ZERO else left - right
+                self._known |= dict.fromkeys([gap, *_defined_as(gap)], sign)
 
     def has(self, sign: int, tree: Expr) -> bool:
         return self._of(ungrouped(tree), ()) & sign == sign

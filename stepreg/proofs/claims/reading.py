@@ -23,7 +23,7 @@ RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥"}
 NO_INTERCEPT = re.compile(
     r"[\s,(]*\b(without (an |the )?intercept|(with )?no intercept|through the origin)[\s.)]*$", re.I
 )
-ABOUT_MATRICES = re.compile(r"['’′ᵀ]|\^T\b|\btr(ace)?\(|\b[XHIbey]*[HI][XHIbey]*\b")
+ABOUT_MATRICES = re.compile(r"['’′ᵀ]|\^T\b|\btr(ace)?\(|\bXb\b|\b[XHIbey]*[HI][XHIbey]*\b")
 
 #: What is given, and not defined: the data, its size, and a new value of x.
 GIVEN = {"x", "y", "n", "new_x"}

@@ -21,7 +21,7 @@ from stepreg.document import (
 from stepreg.proofs.claims.examples import Example
 from stepreg.proofs.claims.reading import Claim
 from stepreg.proofs.notation import line_graph
-from stepreg.proofs.printing import math, stated
+from stepreg.proofs.printing import equation, math, stated
 from stepreg.proofs.result import Result
 
 TITLE = "Your claim"
@@ -63,7 +63,13 @@ def undecided(claim: Claim, why: str) -> Result:
 
 
 def not_tried(typed: str, why: str) -> Result:
-    record = {"name": typed, "assumptions": [], "steps": [], "proved": None, "note": why}
+    record: dict[str, Any] = {
+        "name": typed,
+        "assumptions": [],
+        "steps": [],
+        "proved": None,
+        "note": why,
+    }
     return Result(TITLE, [Paragraph(Styled(typed, "code")), _cannot_decide(why)], [record])
 
 
@@ -73,10 +79,9 @@ def _cannot_decide(why: str) -> Paragraph:
 
 def _result(claim: Claim, proved: bool | None, blocks: Sequence[Block], **more: Any) -> Result:
     statement, model = claim.statement, _model(claim)
-    heading = Equation(math(statement.left), [Link(statement.relation, math(statement.right))])
     assumptions = [model, *more.pop("assumptions", [])]
     record = {"name": stated(statement).text, "assumptions": assumptions, "steps": []}
-    body = [heading, Paragraph(model), *blocks, *map(Note, claim.notes)]
+    body = [equation(statement), Paragraph(model), *blocks, *map(Note, claim.notes)]
     return Result(TITLE, body, [{**record, "proved": proved, **more}])
 
 

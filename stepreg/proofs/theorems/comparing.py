@@ -101,11 +101,14 @@ R_SQUARED_FITTED = Theorem(
 )
 
 z, c = vector("z", r"\mathbf{z}", "n", is_random=False), Letter("c", "c", is_random=True)
-b_plus, e_plus = vector("b_plus", r"\mathbf{b}_{*}", "p"), vector("e_plus", r"\mathbf{e}_{*}", "n")
+b_plus, e_plus = (
+    vector("b_plus", r"\tilde{\mathbf{b}}", "p"),
+    vector("e_plus", r"\tilde{\mathbf{e}}", "n"),
+)
 d = vector("d", r"\mathbf{d}", "n")
-R2_plus = Letter("r_squared_plus", "R^2_{*}", is_random=True)
+R2_plus = Letter("r_squared_plus", r"\tilde{R}^2", is_random=True)
 LARGER_MODEL = assume(
-    r"A larger model, marked with a star, has one more column $\mathbf{z}$, with coefficient $c$. "
+    r"A larger model, marked with a tilde, has one more column $\mathbf{z}$, with coefficient $c$. "
     "Its residuals obey its own normal equations",
     equal(T(X) * e_plus, 0),
     equal(T(z) * e_plus, 0),
@@ -154,7 +157,7 @@ ADDING_A_COLUMN = Theorem(
             step(R2_plus, let(R2_plus, _share.substitute({sse.name: squares(e_plus)}))),
         ),
     ],
-    meaning="Even a column of noise cannot lower $R^2$, so a rise in $R^2$ is no reason to keep it.",
+    meaning="Even noise cannot lower $R^2$, so a rise in $R^2$ is no reason to keep a column.",
 )
 
 unit = vector("unit", r"\mathbf{v}", "p", is_random=False)
@@ -174,7 +177,8 @@ def _usual(name: str) -> Expr:
 _COEFFICIENT, _DIAGONAL = let(bj, T(unit) * b), let(cjj, T(unit) * G * unit)
 REDUCED_MODEL = assume(
     r"$\mathbf{v}$ has a 1 in place $j$, and zeros elsewhere. The reduced model's coefficients "
-    r"$\mathbf{a}$ have a 0 in that place, and obey the normal equation of every other column",
+    r"$\mathbf{a}$ have a 0 in that place, and obey the normal equation of every other column. So, "
+    r"for some number $\lambda$",
     equal(T(unit) * reduced, 0),
     equal(T(X) * (Y - X * reduced), pull * unit),
 )

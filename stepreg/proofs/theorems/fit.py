@@ -17,7 +17,8 @@ df_model, df = quantities("df_model df_residual")
 explained = y_hat - mean_y
 
 _cross_term = chain(
-    "Squaring a sum of two parts will leave a cross term. First show that it is 0.",
+    "Squaring the two parts' sum will leave their product: the cross term. First show that "
+    "it adds up to 0.",
     Σ(explained * e),
     step(Σ((b0 + b1 * x - mean_y) * e), y_hat),
     step(Σ(b0 * e + b1 * x * e - mean_y * e), "multiply out"),
@@ -38,10 +39,11 @@ SST_SPLIT = Theorem(
             "Now split each deviation, and square it.",
             sst,
             step(Σ(dy**2), sst),
-            step(Σ((group(explained) + group(y - y_hat)) ** 2), r"add and subtract $\hat{y}$"),
+            step(Σ((y - y_hat + y_hat - mean_y) ** 2), r"subtract and add $\hat{y}$"),
+            step(Σ((group(explained) + group(y - y_hat)) ** 2), "group the terms in pairs"),
             step(Σ((group(explained) + e) ** 2), e),
             step(Σ(explained**2 + 2 * explained * e + e**2), "multiply out the square"),
-            step(Σ(explained**2) + 2 * Σ(explained * e) + Σ(e**2), "add up term by term"),
+            step(Σ(explained**2) + 2 * Σ(explained * e) + Σ(e**2), "split the sum"),
             step(Σ(explained**2) + Σ(e**2), "the cross term is 0, from above", _cross_term),
             step(ssr + sse, ssr, sse),
         ),
@@ -63,7 +65,8 @@ SSR_FROM_SLOPE = Theorem(
             step(Σ((b0 + b1 * x - mean_y) ** 2), y_hat),
             step(Σ((mean_y - b1 * mean_x + b1 * x - mean_y) ** 2), INTERCEPT),
             step(Σ((b1 * x - b1 * mean_x) ** 2), r"$\bar{y}$ cancels"),
-            step(Σ(b1**2 * dx**2), "take out the factor $b_1$, and square it"),
+            step(Σ((b1 * dx) ** 2), "take out the factor $b_1$"),
+            step(Σ(b1**2 * dx**2), "square each factor"),
             step(b1**2 * Σ(dx**2), "a constant comes outside the sum"),
             step(b1**2 * sxx, sxx),
         )
@@ -81,7 +84,8 @@ R_SQUARED = Theorem(
             "",
             R2,
             step(ssr / sst, R2),
-            step(ssr / syy, r"$\mathrm{SST}$ and $S_{yy}$ are the same sum", sst, syy),
+            step(ssr / Σ(dy**2), sst),
+            step(ssr / syy, syy),
             step(b1**2 * sxx / syy, SSR_FROM_SLOPE),
             step((sxy / sxx) ** 2 * sxx / syy, SLOPE),
             step(sxy**2 * sxx / (sxx**2 * syy), "square the top and the bottom of the fraction"),
@@ -125,7 +129,7 @@ F_T = Theorem(
             step(group(ssr / df_model) / mse, msr),
             step(ssr / mse, "one predictor has one degree of freedom", df_model),
             step(b1**2 * sxx / mse, SSR_FROM_SLOPE),
-            step(b1**2 * sxx / s**2, r"$s$ is the root of $\mathrm{MSE}$", s),
+            step(b1**2 * sxx / s**2, r"$s^2 = \mathrm{MSE}$, by the definition of $s$", s),
             step(b1**2 / (s**2 / sxx), "divide top and bottom by $S_{xx}$"),
             step(b1**2 / (s / sqrt(sxx)) ** 2, "a number is the square of its root"),
             step(b1**2 / se**2, se),

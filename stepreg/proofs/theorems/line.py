@@ -5,7 +5,7 @@ from stepreg.algebra.tree import Expr, Symbol
 from stepreg.formulas import Setting
 from stepreg.proofs.assumptions import LEAST_SQUARES, X_VARIES
 from stepreg.proofs.notation import ONE, TWO, ZERO, Letter, derivative, group, n, quantities, x, y
-from stepreg.proofs.proof import Chain, Cited, Definition, Statement, Theorem
+from stepreg.proofs.proof import Chain, Cited, Statement, Theorem
 from stepreg.proofs.theorems.sums import (
     DEVIATIONS,
     SXX_SHORTCUT,
@@ -26,18 +26,15 @@ SQUARED_MISSES = let(Q, Σ(trial_miss**2))
 FLAT = "at a minimum, the derivative is 0"
 
 
-def _differentiated(
-    words: str, q: Definition, variable: Symbol, inner: Expr, result: Expr
-) -> Chain:
-    """`inner` is the derivative of what stands inside the square."""
-    (squares,) = q.statements
-    square = squares.right.operands[0]  # type: ignore[attr-defined]
+def _differentiated(words: str, base: Expr, variable: Symbol, inner: Expr, result: Expr) -> Chain:
+    """Of Q = Σ base². `inner` is the derivative of the base."""
+    square = base**2
     return chain(
         words,
         derivative(Q, variable),
-        step(derivative(squares.right, variable), q),
+        step(derivative(Σ(square), variable), let(Q, Σ(square))),
         step(Σ(derivative(square, variable)), "differentiate term by term"),
-        step(Σ(2 * square.operands[0] * inner), "the chain rule"),
+        step(Σ(2 * base * inner), "the chain rule"),
         step(result, "constants come outside the sum"),
     )
 
@@ -49,11 +46,9 @@ def at_minimum(words: str, slope_of_q: Chain, best: dict[str, Expr]) -> Chain:
 
 _best: dict[str, Expr] = {"a0": b0, "a1": b1}
 _by_intercept = _differentiated(
-    "First vary the intercept.", SQUARED_MISSES, a0, -ONE, -TWO * Σ(trial_miss)
+    "First vary the intercept.", trial_miss, a0, -ONE, -TWO * Σ(trial_miss)
 )
-_by_slope = _differentiated(
-    "Then vary the slope.", SQUARED_MISSES, a1, -x, -TWO * Σ(x * trial_miss)
-)
+_by_slope = _differentiated("Then vary the slope.", trial_miss, a1, -x, -TWO * Σ(x * trial_miss))
 _flat = [
     at_minimum("$Q$ is smallest at $a_0 = b_0$ and $a_1 = b_1$, so there", _by_intercept, _best),
     at_minimum("", _by_slope, _best),
@@ -68,7 +63,11 @@ NORMAL_EQUATIONS = Theorem(
         _by_intercept,
         _by_slope,
         *_flat,
-        chain("Tidy both.", Σ(miss), hence(0, _flat[0], "divide by −2", divisor=2)),
+        chain(
+            "The factor −2 makes no difference.",
+            Σ(miss),
+            hence(0, _flat[0], "divide by −2", divisor=2),
+        ),
         chain("", Σ(x * miss), hence(0, _flat[1], "divide by −2", divisor=2)),
     ],
     meaning="These are two linear equations in the two unknowns $b_0$ and $b_1$.",
@@ -112,7 +111,7 @@ _second = chain(
     step(sxy - b1 * sxx, SXX_SHORTCUT),
 )
 _slope_times_sxx = chain(
-    "So", b1 * sxx, hence(sxy, _second, r"add $b_1 \cdot S_{xx}$ to both sides")
+    "So", b1 * sxx, hence(sxy, _second, "move the second term to the other side")
 )
 SLOPE = Theorem(
     "slope",
@@ -181,8 +180,7 @@ MINIMUM = Theorem(
     meaning="The two dropped terms are 0 only for the formulas' own line, so it alone is best.",
 )
 
-_origin = let(Q, Σ((y - a1 * x) ** 2))
-_by_slope_alone = _differentiated("", _origin, a1, -x, -TWO * Σ(x * (y - a1 * x)))
+_by_slope_alone = _differentiated("", y - a1 * x, a1, -x, -TWO * Σ(x * (y - a1 * x)))
 _flat_alone = at_minimum("$Q$ is smallest at $a_1 = b_1$, so there", _by_slope_alone, _best)
 _one_equation = chain(
     "Solve for the slope.",

@@ -57,7 +57,7 @@ def in_matrices(name: str, label: str = "") -> Expr:
 
 
 FITTED, RESIDUALS, HAT = let(y_hat, X * b), let(e, in_matrices("e")), let(H, X * G * T(X))
-SST, SSR, SSE = (let(_IN_MATRICES[name], in_matrices(name)) for name in ("sst", "ssr", "sse"))
+SST, SSR, SSE = (let(in_general(name), in_matrices(name)) for name in ("sst", "ssr", "sse"))
 SQUARED_MISSES = let(Q, squares(Y - X * a))
 FIT = [MATRIX_LEAST_SQUARES, FULL_RANK]
 CANCELS = "a matrix and its inverse cancel"
@@ -178,7 +178,7 @@ HAT_SYMMETRIC = Theorem(
             step(H, HAT),
         )
     ],
-    meaning="One observation pulls on another's fitted value as hard as the other pulls on its.",
+    meaning="Any two observations pull equally hard on each other's fitted values.",
 )
 
 HAT_IDEMPOTENT = Theorem(
@@ -232,7 +232,7 @@ RESIDUAL_MAKER = Theorem(
             step(M, "collect terms"),
         )
     ],
-    meaning=r"$\mathbf{I} - \mathbf{H}$ turns $\mathbf{y}$ into residuals, and is a projection too.",
+    meaning=r"$\mathbf{I} - \mathbf{H}$ turns $\mathbf{y}$ into residuals. It is a projection.",
 )
 
 pick = vector("pick", r"\mathbf{u}", "p", is_random=False)

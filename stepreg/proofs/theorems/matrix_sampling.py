@@ -43,6 +43,7 @@ from stepreg.proofs.theorems.matrices import (
     mse,
     sse,
     vector,
+    y_hat,
 )
 from stepreg.proofs.theorems.precision import NEW_CASE_WORDS, new_y
 from stepreg.proofs.theorems.sampling import true_variance
@@ -111,7 +112,9 @@ RESIDUAL_ERRORS = Theorem(
         chain(
             "",
             e,
-            step(Y - H * Y, RESIDUALS, HAT_MATRIX),
+            step(Y - y_hat, RESIDUALS),
+            step(Y - H * Y, HAT_MATRIX),
+            step(M * Y, r"take out $\mathbf{y}$"),
             step(M * (X * beta + errors), "the model", TRUE_MODEL),
             step(X * beta - H * X * beta + M * errors, "multiply out"),
             step(X * beta - X * G * XtX * beta + M * errors, HAT),
@@ -213,7 +216,7 @@ PREDICTION_VARIANCE = Theorem(
 
 w = vector("weights", r"\mathbf{w}", "n", is_random=False)
 RIVAL = assume(
-    r"A rival estimates the mean at $\mathbf{x}_0$ by a weighted total of the responses, with fixed "
+    r"A rival estimates the mean at $\mathbf{x}_0$ by a total of the responses, with fixed "
     r"weights $\mathbf{w}$. It is unbiased whatever $\beta$ is, which is to say",
     equal(T(X) * w, x0),
 )
@@ -247,5 +250,5 @@ GAUSS_MARKOV = Theorem(
         )
     ],
     meaning=r"Least squares is the best linear unbiased estimator. A single 1 among zeros in "
-    r"$\mathbf{x}_0$ picks out any one coefficient, so this holds for each. Normality is not needed.",
+    r"$\mathbf{x}_0$ picks out any one coefficient, so this holds for each of them.",
 )

@@ -75,7 +75,7 @@ _unrelated = chain(
     step(Cov(new_error, mean_y + b1 * distance), _from_the_centre),
     step(
         Cov(new_error, mean_error + distance * noise / sxx),
-        "constants do not vary",
+        "write it in the errors; constants drop out",
         MEAN_AND_SLOPE,
         SLOPE_ERROR,
     ),
@@ -143,7 +143,7 @@ _sse = chain(
 )
 EXPECTED_SSE = Theorem(
     "expected-sse",
-    idea=r"The squared errors average $n \cdot \sigma^2$ in all. The fitted line leans towards "
+    idea=r"The squared errors average $n\sigma^2$ in all. The fitted line leans towards "
     r"them, and takes away one $\sigma^2$ with its height and one with its tilt.",
     assumptions=MODEL,
     statements=[equal(E(sse), formula("df_residual").right * sigma**2)],

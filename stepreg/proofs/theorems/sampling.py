@@ -142,14 +142,19 @@ MEAN_AND_SLOPE = Theorem(
         chain(
             "That gives its variance,",
             Var(mean_y),
-            step(Var(mean_error), "constants do not vary", MEAN_OF_Y),
+            step(Var(mean_error), r"put in $\bar{y}$; constants drop out", MEAN_OF_Y),
             step(n * sigma**2 / n**2, r"$n$ uncorrelated errors, each of variance $\sigma^2$"),
             step(sigma**2 / n, "one $n$ cancels"),
         ),
         chain(
             "and its covariance with the slope.",
             Cov(mean_y, b1),
-            step(Cov(mean_error, noise / sxx), "constants do not vary", MEAN_OF_Y, SLOPE_ERROR),
+            step(
+                Cov(mean_error, noise / sxx),
+                "put in both; constants drop out",
+                MEAN_OF_Y,
+                SLOPE_ERROR,
+            ),
             step(Cov(Σ(error), noise) / (n * sxx), "constant factors come out"),
             step(sigma**2 * Σ(dx) / (n * sxx), "each error is correlated only with itself"),
             step(0, DEVIATIONS),

@@ -24,14 +24,14 @@ mean_x, mean_y, sxx, syy, sxy, r = quantities("mean_x mean_y sxx syy sxy r")
 var_x, var_y, cov = quantities("var_x var_y cov")
 dx, dy = x - mean_x, y - mean_y
 
-TERM_BY_TERM = "add up term by term; constants come outside the sum"
+TERM_BY_TERM = "split the sum, and take constants out"
 
 
 def _deviations(words: str, column: Expr, mean: Symbol) -> Chain:
     return chain(
         words,
         Σ(column - mean),
-        step(Σ(column) - Σ(mean), "add up term by term"),
+        step(Σ(column) - Σ(mean), "split the sum"),
         step(Σ(column) - n * mean, "the same number is added $n$ times"),
         step(Σ(column) - n * (Σ(column) / n), mean),
         step(0, "$n$ cancels"),
