@@ -1,0 +1,61 @@
+"""Run Jupyter Book, and serve what it makes."""
+
+import os
+import shutil
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any, ClassVar
+
+from book import BOOK, BUILD, ROOT, BuildError, packages
+
+MOST_JOBS = 4
+
+
+def build(sources: Path = ROOT, folder: Path = BUILD, *, jobs: int = 0, **settings: Any) -> bool:
+    """Build afresh into `folder`/html, and say whether there was no warning."""
+    try:
+        from jupyter_book.sphinx import build_sphinx
+    except ModuleNotFoundError:
+        raise BuildError('Install the book\'s tools first: pip install -e ".[book]"') from None
+    packages.install()
+    for made in ("html", ".doctrees", "jupyter_execute"):
+        shutil.rmtree(folder / made, ignore_errors=True)
+    status = build_sphinx(
+        sources,
+        folder / "html",
+        noconfig=True,
+        path_config=BOOK / "_config.yml",
+        confoverrides={
+            "external_toc_path": (BOOK / "_toc.yml").as_posix(),
+            "latex_individualpages": False,
+            **settings,
+        },
+        quiet=sources != ROOT,
+        warningiserror=True,
+        keep_going=True,
+        jobs=jobs or min(os.cpu_count() or 1, MOST_JOBS),
+    )
+    if isinstance(status, BaseException):
+        raise BuildError("The build stopped: see above.")
+    return status == 0
+
+
+class Handler(SimpleHTTPRequestHandler):
+    #: Browsers run a module only under this type, which Windows does not always report.
+    extensions_map: ClassVar[dict[str, str]] = dict.fromkeys([".js", ".mjs"], "text/javascript")
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Keep the terminal quiet."""
+
+
+def server(site: Path, port: int = 0) -> ThreadingHTTPServer:
+    """A server for this computer alone. Port 0 is any free one."""
+    if not (site / "index.html").exists():
+        raise BuildError("The book has not been built yet. Run: python -m book")
+    try:
+        return ThreadingHTTPServer(("127.0.0.1", port), partial(Handler, directory=str(site)))
+    except (OSError, OverflowError) as error:
+        raise BuildError(
+            f"Cannot serve on port {port} ({error}). Try: python -m book serve --port 0"
+        ) from None

@@ -1,0 +1,90 @@
+"""A quick check: one question, written in the lesson, and graded in the page."""
+
+import json
+import re
+from typing import ClassVar, NamedTuple
+
+from docutils import nodes
+from docutils.statemachine import StringList
+from sphinx.util.docutils import SphinxDirective
+
+from book.extension.markup import Tag, raw, tag, text
+
+
+class Option(NamedTuple):
+    is_right: bool
+    text: str
+    feedback: str
+
+
+def split(source: str) -> tuple[str, list[Option]]:
+    """The question, and its options: each is `- [ ] text` or `- [x] text`, then `> feedback`."""
+    question, *rest = re.split(r"^- \[([ x])\] ", source, flags=re.M)
+    options = []
+    for mark, body in zip(rest[::2], rest[1::2], strict=True):
+        words, *feedback = re.split(r"^ *> ?", body, flags=re.M)
+        options.append(Option(mark == "x", " ".join(words.split()), "".join(feedback).strip()))
+    return question.strip(), options
+
+
+class QuickCheck(SphinxDirective):
+    """With a `tolerance`, the reader types a number, and the options are the foreseen answers."""
+
+    has_content = True
+    option_spec: ClassVar = {"tolerance": float}
+
+    def run(self) -> list[nodes.Node]:
+        question, options = split("\n".join(self.content))
+        if sum(each.is_right for each in options) != 1 or not all(o.feedback for o in options):
+            raise self.error("A quick check needs one '- [x]' option, and '> feedback' on each.")
+        name = f"check-{self.env.new_serialno('check') + 1}"
+        prompt = tag("div", self.parsed(question), id=f"{name}-question")
+        if "tolerance" in self.options:
+            controls, rule = self.number(name, options)
+        else:
+            controls, rule = self.choice(name, options)
+        parts = [
+            tag("p", [text("span", "Quick check", class_="box-label")], class_="box-head"),
+            prompt,
+            controls,
+            raw('<div class="verdict" aria-live="polite"></div>'),
+            *(tag("div", self.parsed(o.feedback), class_="reply", hidden="") for o in options),
+        ]
+        return [tag("form", parts, class_="box quick-check", id=name, data_rule=json.dumps(rule))]
+
+    def choice(self, name: str, options: list[Option]) -> tuple[Tag, dict]:
+        labels = [
+            tag("label", [raw(f'<input type="radio" name="answer" value="{i}">'), self.words(each)])
+            for i, each in enumerate(options, 1)
+        ]
+        group = tag("div", labels, role="radiogroup", aria_labelledby=f"{name}-question")
+        right = next(i for i, each in enumerate(options, 1) if each.is_right)
+        rule = {"type": "choice", "answer": str(right), "feedback": {}}
+        return tag("div", [group, raw(BUTTON)]), rule
+
+    def number(self, name: str, options: list[Option]) -> tuple[Tag, dict]:
+        intervals = [self.interval(i, each) for i, each in enumerate(options, 1)]
+        intervals.sort(key=lambda interval: -interval["credit"])
+        box = f'<input name="answer" autocomplete="off" aria-labelledby="{name}-question">'
+        controls = tag("div", [raw(box + BUTTON)], class_="typed")
+        return controls, {"type": "number", "intervals": intervals}
+
+    def interval(self, place: int, option: Option) -> dict:
+        try:
+            value = float(option.text.replace("−", "-").replace(",", ""))
+        except ValueError:
+            raise self.error(f"With a tolerance, '{option.text}' must be a number.") from None
+        within = self.options["tolerance"] * (1 + 1e-9)
+        credit = int(option.is_right)
+        return {"low": value - within, "high": value + within, "credit": credit, "reply": place}
+
+    def parsed(self, source: str) -> list[nodes.Node]:
+        holder = nodes.Element()
+        self.state.nested_parse(StringList(source.splitlines()), self.content_offset, holder)
+        return holder.children
+
+    def words(self, option: Option) -> nodes.inline:
+        return nodes.inline("", "", *self.parse_inline(option.text, lineno=self.lineno)[0])
+
+
+BUTTON = '<button class="action primary">Check</button>'
