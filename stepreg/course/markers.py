@@ -57,7 +57,7 @@ class Markers:
             for field, target in self.targets.items()
             if target.basis == home
             for name, term in self.key.fields[field].terms.items()
-            if (earlier_answers or term.basis != home) and math.isfinite(term.value)
+            if name not in self.sheets[home] and (earlier_answers or term.basis != home)
         }
         return self.sheets[home].replacing(extras) if extras else self.sheets[home]
 

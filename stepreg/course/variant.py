@@ -58,14 +58,14 @@ class Question(Stored):
 
 
 class Basis(Stored):
-    """The numbers that answers are worked out from: data and a model, given numbers, or both."""
+    """The numbers that answers are worked out from: data and a model, or given numbers."""
 
     data: dict[str, list[float] | list[str]] = {}
     model: str = ""
     weights: str | None = None
     without: list[int] = []
     options: dict[str, Any] = {}
-    given: dict[str, float] = {}
+    given: dict[str, float] = {}  #: beside data, only the reduced model's SSE and q
     derived: dict[str, str] = {}  #: the author's own routes to quantities
     #: With no data, what the model would have told: its response and predictors, and its kind.
     names: list[str] = ["y", "x"]

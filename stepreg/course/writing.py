@@ -10,6 +10,7 @@ from stepreg.algebra.decimals import decimal
 from stepreg.algebra.tree import Number, Symbol
 from stepreg.course import charts
 from stepreg.course.content import Content, Spans, blocks, inline, math, words
+from stepreg.course.language.templates import written
 from stepreg.course.markers import Markers
 from stepreg.course.variant import Field, FieldKey, Part, Question, Term, Variant
 from stepreg.document import Block, Document, Heading, Items, Math, Paragraph, Styled
@@ -93,10 +94,8 @@ class _Solver:
         """The steps to the quantities that a part uses, and then its own arithmetic on them."""
         wanted: dict[int, list[str]] = defaultdict(list)
         for key in keys:
-            assert key.target
             for name in parse_arithmetic(key.arithmetic).names():
-                term = key.terms.get(name)
-                wanted[(term or key.target).basis].append(term.name if term else name)
+                wanted[key.terms[name].basis].append(key.terms[name].name)
         for home, names in wanted.items():
             yield from self._steps(home, names)
         for key in keys:
@@ -115,8 +114,6 @@ class _Solver:
         basis, model = self.markers.key.bases[home], self.markers.models[home]
         sheet = self.markers.sheet_with(home, earlier_answers=True)
         response, *predictors = basis.names
-        if basis.given.keys() - {"sse_reduced", "q"}:
-            model = None  # what is given stands in place of what the model would have solved
         return Subject(sheet, Options.of(**basis.options), response, tuple(predictors), model)
 
     def _steps(self, home: int, names: list[str]) -> Iterator[Block]:
@@ -124,6 +121,7 @@ class _Solver:
         sheet, done = subject.sheet, self._done(home)
         wanted = [name for name in names if name in sheet.graph and name not in done]
         if wanted := [n for n in wanted if sheet.route(n) or subject.model]:
+            yield from self._which(home)
             for block in worked(subject, wanted, after=done).blocks:
                 yield _unnumbered(block)
             values = {name: sheet[name] for name in sheet.steps_to(wanted)}
@@ -133,6 +131,14 @@ class _Solver:
                 if value is not None and not sheet.graph[name].is_column
             ]
 
+    def _which(self, home: int) -> Iterator[Block]:
+        """Say which fit is being worked, if there is more than one."""
+        bases = self.markers.key.bases
+        basis, models = bases[home], {(b.model, *b.without) for b in bases if b.model}
+        if basis.model and len(models) > 1:
+            rows = f", without row {written(basis.without)}" if basis.without else ""
+            yield Paragraph(Styled(f"For {basis.model}{rows}:", "muted"))
+
     def _done(self, home: int) -> list[str]:
         """What has been shown for this basis, or for another in which it is the same."""
         terms = [term for terms in self.shown.values() for term in terms]
@@ -140,15 +146,13 @@ class _Solver:
 
 
 class _WithTerms(Graph):
-    """A sheet's graph that can also name the numbers that an answer takes from elsewhere."""
+    """A graph of the terms in an answer's arithmetic, whose symbols say which fit each is from."""
 
     def __init__(self, sheet: Sheet, key: FieldKey) -> None:
         vars(self).update(vars(sheet.graph))
         self.terms = key.terms
 
     def __getitem__(self, name: str) -> Quantity:
-        if name not in self.terms:
-            return super().__getitem__(name)
         return Quantity(name, Symbol(name, self.terms[name].latex), "", False, name, None)
 
 

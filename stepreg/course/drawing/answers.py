@@ -13,7 +13,7 @@ from stepreg.algebra.printing import to_plain
 from stepreg.algebra.symbols import escape_latex
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.course.authoring.body import OptionSource, PartSource
-from stepreg.course.basis import stored, value_on
+from stepreg.course.basis import sheet_of, stored, value_on
 from stepreg.course.drawing.trees import TreeBuilder
 from stepreg.course.formula_answers import check_points, value_at
 from stepreg.course.language.code import Code
@@ -21,6 +21,7 @@ from stepreg.course.language.expressions import evaluate
 from stepreg.course.language.functions import decimals_of
 from stepreg.course.language.templates import holds, render
 from stepreg.course.variant import Basis, FieldKey, Term, Wrong
+from stepreg.errors import did_you_mean
 from stepreg.formulas import Sheet
 from stepreg.marking import MISTAKES, Precision
 
@@ -38,7 +39,6 @@ class Answers:
         self.world = world
         self.bases: list[Basis] = []
         self.sheets: list[Sheet] = []
-        self.fits: list[DrawnFit] = []
         self.terms: dict[str, Term] = {}
         self.named: dict[str, Expr] = {}  #: earlier answers that the author gave a name
 
@@ -59,9 +59,7 @@ class Answers:
             answer=_typed(target.value, style),
             target=target,
             arithmetic=self._stored(home, tree),
-            terms={
-                name: term for name, term in terms.items() if name not in self.sheets[home].graph
-            },
+            terms=terms,
             wrongs=[wrong(each, self.world, self._stored(home, tree)) for each, tree in wrongs],
             **style,
         )
@@ -90,7 +88,8 @@ class Answers:
     def _quantity(self, fit: DrawnFit, name: str) -> Expr:
         latex = fit.sheet.graph[name].symbol.latex
         latex += rf"\,\text{{({escape_latex(fit.name)})}}" if fit.name else ""
-        value = value_on(fit.exact_sheet, name)
+        if not np.isfinite(value := value_on(fit.exact_sheet, name)):
+            raise fit.entries.place.rejected(f"{name} is undefined")
         return self._symbol_for(Term(basis=self._basis(fit), name=name, value=value, latex=latex))
 
     def _symbol_for(self, term: Term) -> Symbol:
@@ -102,8 +101,6 @@ class Answers:
         """The place of a fit's basis in the key. An answer that rests on no fit has an empty one."""
         basis = fit.stored_basis() if fit else Basis()
         if basis not in self.bases:
-            from stepreg.course.basis import sheet_of
-
             self.bases.append(basis)
             self.sheets.append(fit.exact_sheet if fit else sheet_of(basis, None))
         return self.bases.index(basis)
@@ -144,8 +141,6 @@ def wrong(source: OptionSource, world: World, answer: str, setting: str = "why")
     code = source.settings.get("mistake") if setting == "why" else None
     mistake = render(code, world.main).strip() if code else ""
     if code and mistake and mistake not in MISTAKES:
-        from stepreg.errors import did_you_mean
-
         raise code.fault(f"There is no mistake '{mistake}'.{did_you_mean(mistake, MISTAKES)}")
     feedback = world.spans(source.settings[setting]) if setting in source.settings else []
     return Wrong(answer=answer, mistake=mistake, feedback=feedback)

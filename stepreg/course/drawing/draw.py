@@ -48,8 +48,7 @@ def _is_enough(candidates: list[tuple[int, Variant]]) -> bool:
 def _attempt(world: World, seed: str) -> tuple[int, Variant]:
     """A variant, and the number of known mistakes that cannot be told from its key."""
     exercise, answers = world.exercise, Answers(world)
-    with exercise.front.place.blamed():
-        world.settle()
+    world.settle()
     for condition in exercise.front.codes("require"):
         if not holds(condition, world.main):
             raise condition.rejected(f"'{condition.text}' does not hold")

@@ -1,67 +1,57 @@
-"""A fit in an exercise: its data, its model, what is asked about it and what the student is given."""
+"""A fit in an exercise, as its expressions see it: quantities, columns, and other fits made from it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
 from copy import copy
-from functools import cached_property, partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from stepreg.algebra.tree import Apply
 from stepreg.course.authoring.front import Entries
-from stepreg.course.basis import sheet_of, stored, value_on
-from stepreg.course.drawing import columns, plots, tables
-from stepreg.course.drawing.data import Data, draw_data
-from stepreg.course.drawing.features import Look
-from stepreg.course.drawing.trees import own_tree
+from stepreg.course.basis import sheet_of, value_on
+from stepreg.course.drawing import columns, plots, stages, tables
+from stepreg.course.drawing.data import Data
 from stepreg.course.language.code import Code
 from stepreg.course.language.expressions import Scope
-from stepreg.course.language.templates import render, written
+from stepreg.course.language.templates import render
 from stepreg.course.variant import Basis
 from stepreg.data import read_table
 from stepreg.errors import InputError, did_you_mean
-from stepreg.formulas import Question, Sheet
-from stepreg.formulas.names import askable, resolve
+from stepreg.formulas import Question, Sheet, graph_for
+from stepreg.formulas.names import askable
 from stepreg.model import Model, build_model
-from stepreg.model.nested import nested
-from stepreg.syntax.formula import name_of, parse_model
 
 if TYPE_CHECKING:
     from stepreg.course.drawing.world import World
 
-#: How often the data alone is drawn again, to get its features plain.
-DATA_ATTEMPTS = 40
 #: Quantities that describe the question, so that an author's own value may have the same name.
 INPUTS = ("n", "k", "q", "alpha", "level", "null")
 _SHORT = {"t": "t_b1", "p": "p_b1"}
+#: How far, as a share, each kind of number must be from what it is compared with.
 _CLOSE_CALLS = {r"p|p_b\d+|f_p|partial_f_p": 0.2, r"\w+_critical": 0.03}
+_askable = lru_cache(maxsize=64)(lambda setting: frozenset(askable(graph_for(setting))))
 _OF_A_CASE = re.compile(r"observed|(row|new)_(x\d*|w)")
 
 
 class DrawnFit(Scope):
-    """It is built in stages, and each stage's expressions see what the earlier ones have made."""
+    """`given` is None if the student works from the data, and otherwise holds all that is given."""
 
     def __init__(self, world: World, entries: Entries, name: str = "") -> None:
         self.world, self.entries, self.name = world, entries, name
         self.data, self.basis = Data(), Basis()
         self.model: Model | None = None
         self.given: dict[str, float] | None = None
-        self.keeps_data = True  #: whether answers may rest on the data, and not only on `given`
         self._is_started = False
         self._sheets: dict[str, Sheet] = {}
 
     def settle(self) -> None:
+        """Build the fit. An expression that is met on the way sees what has been built so far."""
         if not self._is_started:
             self._is_started = True
-            self._draw_data()
-            self._ask(**self.world.value(self.entries.entries("options"), self))
-            self._reduce()
-            self._give()
-
-    # ----- What an expression sees
+            stages.build(self)
 
     def lookup(self, name: str) -> Any:
         if name in self.world and (self is self.world.main or name not in INPUTS):
@@ -72,19 +62,20 @@ class DrawnFit(Scope):
         if name in self.data.columns:
             return self.column(name)
         if name == "raw":
-            return self._copy(given=None, basis=self.basis.model_copy(update={"derived": {}}))
+            return self._copy(None, derived={})
         if name in columns.EXTRAS:
             return columns.EXTRAS[name](self)
         if name not in self.world.names():
-            known = [*self.data.columns, *self.world.names(), *columns.EXTRAS, *self.quantities]
+            quantities = _askable(self.sheet.graph.setting) if self._has_numbers else []
+            known = [*self.data.columns, *self.world.names(), *columns.EXTRAS, *quantities]
             raise InputError(f"There is no '{name}' here.{did_you_mean(name, known)}")
         return self.world.lookup(name)
 
     def function(self, name: str) -> Callable[..., Any]:
-        if name not in self.functions:
+        if name not in FUNCTIONS:
             return self.world.function(name)
         self.settle()
-        return partial(self.functions[name], self)
+        return partial(FUNCTIONS[name], self)
 
     def compared(self, names: list[str], left: Any, right: Any) -> None:
         """No decision may be so close that rounding, or a printed table, could change it."""
@@ -93,24 +84,18 @@ class DrawnFit(Scope):
             if is_test and np.any(abs(left - right) < margin * np.minimum(abs(left), abs(right))):
                 raise self.entries.place.rejected("a test is too close to call")
 
-    @cached_property
-    def functions(self) -> dict[str, Callable[..., Any]]:
-        own = ("column", "row", "at", "using", "without", "refit")
-        methods = {name: getattr(DrawnFit, name) for name in own}
-        return methods | columns.FUNCTIONS | tables.DISPLAYS | plots.DISPLAYS
-
     @property
-    def quantities(self) -> list[str]:
-        return askable(self.sheet.graph) if self.model or self.given is not None else []
+    def _has_numbers(self) -> bool:
+        return bool(self.model) or self.given is not None
 
     def quantity(self, name: str) -> str | None:
         """The graph's name for a quantity of this fit, if it is one."""
-        if not (self.model or self.given is not None):
+        if not self._has_numbers:
             return None
         graph = self.sheet.graph
         is_short = graph.setting.k == 1 and name not in self.data.columns
         name = _SHORT.get(name, name) if is_short else name
-        return name if name in graph and not graph[name].is_column else None
+        return name if name in _askable(graph.setting) else None
 
     def value(self, quantity: str) -> float:
         """From what is given where that is enough, and otherwise from the data."""
@@ -121,10 +106,9 @@ class DrawnFit(Scope):
 
     def why_unknown(self, quantity: str) -> str:
         if self.given is not None and (not self.model or quantity in self.raw_sheet):
-            given = ", ".join(self.given) or "nothing"
             return (
-                f"{quantity} does not follow from what is given ({given}). Give more, or add a "
-                f"route to it under 'derived'."
+                f"{quantity} does not follow from what is given ({', '.join(self.given)}). Give "
+                "more, or add a route to it under 'derived'."
             )
         return f"{quantity} needs 'row' or 'at' under options, or a 'reduced' model."
 
@@ -148,7 +132,9 @@ class DrawnFit(Scope):
             return render(code, self)
         return f"{name} ({self.data.units[name]})" if self.data.units.get(name) else name
 
-    # ----- Sheets
+    @property
+    def sheet(self) -> Sheet:
+        return self.raw_sheet if self.given is None and not self.basis.derived else self.exact_sheet
 
     @property
     def raw_sheet(self) -> Sheet:
@@ -156,239 +142,94 @@ class DrawnFit(Scope):
         if not self.model:
             return self.exact_sheet
         if "raw" not in self._sheets:
-            sheet = self.model.sheet(Question.of(**self.basis.options))
-            extra = self.basis.given
+            sheet, extra = self.model.sheet(Question.of(**self.basis.options)), self.basis.given
             self._sheets["raw"] = Sheet(sheet.graph, {**sheet.known, **extra}) if extra else sheet
         return self._sheets["raw"]
-
-    @property
-    def sheet(self) -> Sheet:
-        return self.raw_sheet if self.given is None and not self.basis.derived else self.exact_sheet
 
     @property
     def exact_sheet(self) -> Sheet:
         """Just as it will be when the variant is marked."""
         if "exact" not in self._sheets:
-            self._sheets["exact"] = sheet_of(
-                self.stored_basis(), self.model if self._has_data else None
-            )
+            model = self.model if self.given is None else None
+            self._sheets["exact"] = sheet_of(self.stored_basis(), model)
         return self._sheets["exact"]
 
-    @property
-    def _has_data(self) -> bool:
-        return bool(self.model) and (self.given is None or self.keeps_data)
-
     def stored_basis(self) -> Basis:
-        if self._has_data:
-            data = {
-                name: self.data.columns[name].tolist() for name in self.fitted_model.design.data
-            }
-            given = self.basis.given | (self.given or {})
-            return self.basis.model_copy(update={"data": data, "given": given})
-        options = dict(self.basis.options)
-        case = {
-            f"new_{name}": float(value)
-            for name, value in options.pop("at", {}).items()
-            if not self.model
-        }
-        options.pop("row", None)
+        """The data or else, in its place, what is given and the values of the case in question."""
+        if self.model and self.given is None:
+            data = {name: self.data.columns[name].tolist() for name in self.model.design.data}
+            return self.basis.model_copy(update={"data": data})
+        options = {k: v for k, v in self.basis.options.items() if k not in ("at", "row")}
+        given = (self.given or {}) | self._case()
+        changes = {"model": "", "weights": None, "without": [], "options": options, "given": given}
+        return self.basis.model_copy(update=changes)
+
+    def _case(self) -> dict[str, float]:
         if self.model:
             known = self.raw_sheet.known
-            case = {name: float(known[name]) for name in known if _OF_A_CASE.fullmatch(name)}
-        update = {
-            "model": "",
-            "without": [],
-            "options": options,
-            "given": (self.given or {}) | case,
-        }
-        return self.basis.model_copy(update=update)
+            return {name: float(known[name]) for name in known if _OF_A_CASE.fullmatch(name)}
+        names = self.basis.names[1:]
+        plain = ["x"] if len(names) == 1 else [f"x{j}" for j in range(1, len(names) + 1)]
+        symbols = dict(zip([*plain, *names], plain * 2, strict=True))
+        for name in self.basis.options.get("at", {}).keys() - symbols.keys():
+            raise InputError(f"'at' takes {', '.join(plain)}, and not '{name}'.")
+        return {f"new_{symbols[k]}": float(v) for k, v in self.basis.options.get("at", {}).items()}
 
-    # ----- Other fits that an expression can make from this one
-
-    def row(self, row: float) -> DrawnFit:
-        return self.using(row=row)
-
-    def at(self, **values: Any) -> DrawnFit:
-        return self.using(at=values)
-
-    def using(self, **options: Any) -> DrawnFit:
-        other = self._copy()
-        other._ask(**options)
-        return other
-
-    def without(self, *rows: Any) -> DrawnFit:
-        other = self._copy(given=None, basis=self.basis.model_copy(update={"given": {}}))
-        other.basis = other.basis.model_copy(update={"options": _less_row(self.basis.options)})
-        other._fit(self.basis.model, [*self.basis.without, *np.hstack(rows)])
-        return other
-
-    def refit(self, formula: str) -> DrawnFit:
-        other = self._copy(given=None, basis=Basis(weights=self.basis.weights))
-        other._fit(formula, self.basis.without)
-        return other
-
-    def _copy(self, **changes: Any) -> DrawnFit:
-        other = copy(self)
-        vars(other).update(changes, _sheets={})
-        return other
-
-    def _change(self, **changes: Any) -> None:
+    def change(self, **changes: Any) -> None:
         self.basis, self._sheets = self.basis.model_copy(update=changes), {}
 
-    # ----- The stages
-
-    def _draw_data(self) -> None:
-        entries, formula = self._data_entries(), self.entries.code("model")
-        if entries is None and self is not self.world.main:
-            self.world.main.settle()
-            self.data = self.world.main.data
-        if entries is None:
-            return self._fit_as_written()
-        for _ in range(DATA_ATTEMPTS):
-            self.data, self.model = draw_data(entries, formula, self.world), None
-            if self._has_features():
-                return self._fit_as_written()
-        wanted = written(list(self.data.features))
-        raise entries.keys["feature"].rejected(f"the feature {wanted} is not plain in the data")
-
-    def _data_entries(self) -> Entries | None:
-        """Another fit's `data` changes some lines of the main one's, and is drawn afresh."""
-        if "data" not in self.entries.values:
-            return None
-        own, main = (_as_entries(each) for each in (self.entries, self.world.main.entries))
-        return own if "source" in own.values else own.over(main)
-
-    def _has_features(self) -> bool:
-        if not self.data.features:
-            return True
-        formula = self.entries.code("model")
-        if not formula:
-            raise self.entries.keys["data"].fault("A feature needs a model to be seen in.")
-        with formula.blamed():
-            self._fit(render(formula, self.world), [])
-        return Look(self.fitted_model, self.data.place).shows_only(self.data.features)
-
-    def _fit_as_written(self) -> None:
-        formula, weights = self.entries.code("model"), self.entries.code("weights")
-        if not formula:
-            return
-        without = self.entries.values.get("without")
-        rows = np.hstack(np.atleast_1d(self.world.value(without, self))) if without else []
-        self._change(weights=render(weights, self.world) if weights else None)
-        with formula.blamed():
-            if not self.data.columns:
-                self._describe(render(formula, self.world))
-            elif weights or len(rows) or not self.model:
-                self._fit(render(formula, self.world), rows)
-
-    def _fit(self, formula: str, without: Any) -> None:
+    def fit(self, formula: str, without: Any = ()) -> None:
         rows = sorted({int(row) for row in without})
         model = build_model(formula, read_table(self.data.columns), self.basis.weights)
         self.model = model = model.without_rows(rows)
         names = [model.design.response.name, *(column.name for column in model.design.columns)]
         kind = {"intercept": model.setting.intercept, "logarithm": model.setting.logarithm}
-        self._change(model=formula, without=rows, names=names, **kind)
+        self.change(model=formula, without=rows, names=names, **kind)
         if model.aliased:
             raise self.entries.place.rejected(f"{model.aliased[0]} depends on the other columns")
 
-    def _describe(self, formula: str) -> None:
-        """With no data, a model's formula only names its variables, each of them one column."""
-        parsed = parse_model(formula)
-        names = [name_of(parsed.response), *(name_of(piece) for _, piece in parsed.pieces)]
-        function = parsed.response.function if isinstance(parsed.response, Apply) else ""
-        self._change(names=names, logarithm=function if function in ("log", "log10") else "")
+    def ask(self, **options: Any) -> None:
+        self.change(options=self.basis.options | _as_typed(options))
 
-    def _ask(self, **options: Any) -> None:
-        options = self.basis.options | {name: _plain(value) for name, value in options.items()}
-        self._change(options=options)
-        if options:
-            with self.entries.keys.get("options", self.entries.place).blamed():
-                _ = self.raw_sheet
+    def _copy(self, given: dict[str, float] | None, /, **changes: Any) -> DrawnFit:
+        other = copy(self)
+        other.given = given
+        other.change(**changes)
+        return other
 
-    def _reduce(self) -> None:
-        if formula := self.entries.code("reduced"):
-            with formula.blamed():
-                small, _ = nested(self.refit(render(formula, self)).fitted_model, self.fitted_model)
-                dropped = self.fitted_model.k - small.k
-                self._change(given={"sse_reduced": float(small.numeric.sse), "q": float(dropped)})
+    def using(self, **options: Any) -> DrawnFit:
+        other = self._copy(self.given)
+        other.ask(**options)
+        return other
 
-    def _give(self) -> None:
-        given = self._given() if "given" in self.entries.values else None
-        if given is not None and not self.entries.code("model"):
-            k = int(
-                given.get("k", max([1, *(int(n[1:]) for n in given if re.fullmatch(r"b\d\d?", n))]))
-            )
-            self._change(
-                names=["y", "x"] if k == 1 else ["y", *(f"x{j + 1}" for j in range(min(k, 99)))]
-            )
-        self.given = {} if given is not None else None
-        self._change()
-        for name, value in (given or {}).items():
-            with self.entries.keys["given"].blamed():
-                self.given = (self.given or {}) | {resolve(name, self.sheet.graph): value}
-        self._change()
-        for name in (derived := self.entries.entries("derived")).values:
-            with derived.keys[name].blamed():
-                route = {
-                    resolve(name, self.sheet.graph): stored(own_tree(derived.codes(name)[0], self))
-                }
-                self._change(derived=self.basis.derived | route)
+    def without(self, *rows: Any) -> DrawnFit:
+        options = {name: value for name, value in self.basis.options.items() if name != "row"}
+        other = self._copy(None, given={}, derived={}, options=options)
+        other.fit(self.fitted_model.formula, [*self.basis.without, *np.hstack(rows)])
+        other.name = f"without {', '.join(map(str, other.basis.without))}"
+        return other
 
-    def _given(self) -> dict[str, float]:
-        """A list names quantities to round to four figures; a mapping gives each its value."""
-        node, given = self.entries.values["given"], {}
-        scope = _Given(self, given)
-        for code in self.entries.codes("given") if not isinstance(node, Entries) else []:
-            if code.text != "data":
-                value = self.world.value(code, scope)
-                given[code.text] = float(value if value == round(value) else written(value))
-        for name, each in node.values.items() if isinstance(node, Entries) else ():
-            if name != "data":
-                given[name] = _number(self.world.value(each, scope), node.keys[name])
-        names = (
-            node.values
-            if isinstance(node, Entries)
-            else [c.text for c in self.entries.codes("given")]
-        )
-        self.keeps_data = "data" in names
-        return given
+    def refit(self, formula: str) -> DrawnFit:
+        other = self._copy(None, given={}, derived={}, options={})
+        other.fit(formula, self.basis.without)
+        other.name = formula
+        return other
 
 
-class _Given(Scope):
-    """A given number sees those before it."""
-
-    def __init__(self, fit: DrawnFit, given: dict[str, float]) -> None:
-        self.fit, self.given = fit, given
-
-    def lookup(self, name: str) -> Any:
-        return self.given[name] if name in self.given else self.fit.lookup(name)
-
-    def function(self, name: str) -> Callable[..., Any]:
-        return self.fit.function(name)
-
-
-def _number(value: Any, place: Code) -> float:
-    """Rounded as it will be printed, so that the key follows from what the student sees."""
-    if not isinstance(value, float):
-        raise place.fault(f"'{place.text}' must be one number.")
-    if not np.isfinite(value):
-        raise place.rejected(f"'{place.text}' is undefined")
-    return float(written(value))
-
-
-def _as_entries(entries: Entries) -> Entries:
-    """`data: stars` is short for a source and nothing else."""
-    node = entries.values.get("data")
-    if isinstance(node, Code):
-        return Entries(node, {"source": node}, {"source": node})
-    return entries.entries("data")
-
-
-def _plain(value: Any) -> Any:
+def _as_typed(value: Any) -> Any:
     if isinstance(value, dict):
-        return {name: _plain(each) for name, each in value.items()}
+        return {name: _as_typed(each) for name, each in value.items()}
     return str(value) if isinstance(value, str) else f"{float(value):.12g}"
 
 
-def _less_row(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if name != "row"}
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "column": DrawnFit.column,
+    "using": DrawnFit.using,
+    "row": lambda fit, row: fit.using(row=row),
+    "at": lambda fit, /, **values: fit.using(at=values),
+    "without": DrawnFit.without,
+    "refit": DrawnFit.refit,
+    **columns.FUNCTIONS,
+    **tables.DISPLAYS,
+    **plots.DISPLAYS,
+}

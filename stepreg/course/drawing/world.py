@@ -9,7 +9,7 @@ from typing import Any
 from stepreg.course.authoring.exercise import FIT_SETTINGS, Exercise
 from stepreg.course.authoring.front import Entries, Node
 from stepreg.course.content import Content, Spans
-from stepreg.course.drawing import markdown
+from stepreg.course.drawing import fits, markdown
 from stepreg.course.drawing.chance import Columns, Numbers, generator
 from stepreg.course.drawing.features import FEATURES
 from stepreg.course.drawing.fits import DrawnFit
@@ -90,7 +90,7 @@ class World(Scope):
             return function
         if name in Columns.NAMES:
             raise InputError(f"{name}(…) makes a column, so it belongs under data.")
-        known = [*FUNCTIONS, *Columns.NAMES, *self.main.functions]
+        known = [*FUNCTIONS, *Columns.NAMES, *fits.FUNCTIONS]
         raise InputError(f"There is no function {name}(…) here.{did_you_mean(name, known)}")
 
     def value(self, node: Node, scope: Scope) -> Any:
