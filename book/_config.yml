@@ -47,6 +47,7 @@ sphinx:
     html_show_copyright: false
     html_theme_options:
       navbar_persistent: []
+      navigation_with_keys: false
       footer_content_items: []
       article_header_end: [notebook-button.html, theme-switcher.html]
       logo: { text: stepreg }

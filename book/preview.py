@@ -77,5 +77,6 @@ def photograph(wanted: list[str], folder: Path, *, phone: bool, dark: bool) -> I
                 print(f"{page}: bad TeX: {error.get_attribute('data-mjx-error')}")
             for i, top in enumerate(range(0, tab.evaluate("document.body.scrollHeight"), height)):
                 clip = {"x": 0, "y": top, "width": width, "height": height}
-                tab.screenshot(path=folder / f"{stem}-{i + 1:02}.png", full_page=True, clip=clip)
-                yield folder / f"{stem}-{i + 1:02}.png"
+                file = folder / f"{stem}-{i + 1:02}.png"
+                tab.screenshot(path=file, full_page=True, clip=clip, animations="disabled")
+                yield file

@@ -43,12 +43,12 @@ class QuickCheck(SphinxDirective):
             controls, rule = self.number(name, options)
         else:
             controls, rule = self.choice(name, options)
+        replies = [tag("div", self.parsed(o.feedback), class_="reply", hidden="") for o in options]
         parts = [
             tag("p", [text("span", "Quick check", class_="box-label")], class_="box-head"),
             prompt,
             controls,
-            raw('<div class="verdict" aria-live="polite"></div>'),
-            *(tag("div", self.parsed(o.feedback), class_="reply", hidden="") for o in options),
+            tag("div", [raw('<div class="verdict"></div>'), *replies], aria_live="polite"),
         ]
         return [tag("form", parts, class_="box quick-check", id=name, data_rule=json.dumps(rule))]
 
@@ -67,7 +67,8 @@ class QuickCheck(SphinxDirective):
         intervals.sort(key=lambda interval: -interval["credit"])
         box = f'<input name="answer" autocomplete="off" aria-labelledby="{name}-question">'
         controls = tag("div", [raw(box + BUTTON)], class_="typed")
-        return controls, {"type": "number", "intervals": intervals}
+        answer = next(option.text for option in options if option.is_right)
+        return controls, {"type": "number", "answer": answer, "intervals": intervals}
 
     def interval(self, place: int, option: Option) -> dict:
         try:

@@ -1,1 +1,23 @@
+// Starts whatever the page holds: quick checks, exercises, figures and the reader's progress.
+import { startExercise } from "./exercise.js";
+import { showProgress } from "./progress.js";
+import { startQuickCheck } from "./quick-check.js";
 
+document.querySelectorAll(".quick-check").forEach(startQuickCheck);
+document.querySelectorAll(".exercise").forEach(startExercise);
+showProgress();
+
+for (const stage of document.querySelectorAll("[data-figure]")) {
+  import(`./figures/${stage.dataset.figure}.js`).then((figure) => figure.start(stage));
+}
+
+// What scrolls sideways must be within reach of the keyboard.
+function reachWideContent() {
+  for (const box of document.querySelectorAll("mjx-container[display], .text_html")) {
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  }
+}
+addEventListener("load", () => window.MathJax?.startup?.promise.then(reachWideContent));
+addEventListener("load", reachWideContent);
+addEventListener("resize", reachWideContent);
+addEventListener("toggle", reachWideContent, true);
