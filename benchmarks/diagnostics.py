@@ -57,7 +57,7 @@ def main():
     print("| --- | --- | --- | --- | --- |")
     times = zip(with_stepreg(data), with_statsmodels(data), with_r(data, R_SCRIPT), strict=False)
     for task, (ours, *peers) in zip(("Influence", "VIFs"), times, strict=True):
-        cells = " | ".join(f"{each:.3g}" for each in (ours, *peers))
+        cells = " | ".join(f"{each:.4g}" for each in (ours, *peers))
         print(f"| {task} | {cells} | {np.nanmin(peers) / ours:.1f} |")
     print("\n| Report on King County | Seconds | MB |\n| --- | --- | --- |")
     for options in (["log10(price) ~ ."], ["log10(price) ~ .", "--select", "--holdout"]):

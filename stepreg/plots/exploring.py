@@ -11,7 +11,16 @@ from matplotlib.figure import Figure
 from stepreg.analysis.axes import Axis, are_dates
 from stepreg.analysis.exploring import correlations, level_counts, present
 from stepreg.analysis.residuals import Array
-from stepreg.plots.panels import MOST_BOXES, boxes, figure_of, grid, name_levels, points, thin_ticks
+from stepreg.plots.panels import (
+    MOST_BOXES,
+    boxes,
+    figure_of,
+    grid,
+    name_axes,
+    name_levels,
+    points,
+    thin_ticks,
+)
 from stepreg.plots.style import BLUE, INK, ORANGE, label, literal, new_axes, new_figure
 
 #: The bands of rows in a missing-value map.
@@ -44,7 +53,7 @@ def plot_distributions(columns: Sequence[Axis]) -> Figure:
             _draw_bars(ax, column)
         else:
             _draw_box_above(ax, present(column), _draw_histogram(ax, present(column)))
-            label(ax, x=column.name)
+            name_axes(ax, column.name)
         ax.locator_params(axis="y", integer=True)
     figure.supylabel("Rows", fontsize=10, color=INK)
     return figure
@@ -82,14 +91,14 @@ def _draw_bars(ax: Axes, column: Axis) -> None:
     shown = np.flatnonzero(counts)
     if len(shown) > MOST_BOXES and not are_dates(column.levels):
         shown = np.argsort(-counts, kind="stable")[:8]
-        name = f"{literal(name, 12)} (top 8 of {np.count_nonzero(counts):,})"
+        name = f"{name[:20]} (top 8 of {np.count_nonzero(counts):,})"
     if len(shown) > MOST_BOXES:
         ax.vlines(range(len(shown)), 0, counts[shown], color=BLUE, alpha=0.55, rasterized=True)
         ax.set_ylim(bottom=0)
     else:
         ax.bar(range(len(shown)), counts[shown], color=BLUE, alpha=0.55)
     name_levels(ax, [column.levels[level] for level in shown])
-    label(ax, x=name)
+    name_axes(ax, name)
 
 
 def plot_boxes(response: Axis, categories: Sequence[Axis]) -> Figure:
@@ -99,7 +108,7 @@ def plot_boxes(response: Axis, categories: Sequence[Axis]) -> Figure:
         both = ~np.isnan(response.values + category.values)
         if both.any():
             boxes(ax, category.take(both), response.values[both])
-        label(ax, x=category.name)
+        name_axes(ax, category.name)
     figure.supylabel(literal(response.name), fontsize=10, color=INK)
     return figure
 
@@ -118,9 +127,7 @@ def plot_scatter_matrix(columns: Sequence[Axis]) -> Figure:
         points(ax, across.values[both], up.values[both], is_panel=m > 1)
         if m > 1:
             ax.locator_params(nbins=3)
-        room = max(int(75 / m), 12)
-        ax.set_xlabel(literal(across.name, room), color=INK, fontsize=10 if m < 4 else 9)
-        ax.set_ylabel(literal(up.name, room), color=INK, fontsize=10 if m < 4 else 9)
+        name_axes(ax, across.name, up.name)
         ax.label_outer()
     figure.align_labels()
     return figure

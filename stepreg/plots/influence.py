@@ -12,9 +12,11 @@ from matplotlib.figure import Figure
 from stepreg.analysis.influence import Cutoffs, added_variable, cutoffs_for, row_sheet
 from stepreg.analysis.residuals import Array, scattered
 from stepreg.errors import InputError
+from stepreg.model.wording import listed
 from stepreg.plots.panels import (
     figure_of,
     grid,
+    name_axes,
     name_points,
     points,
     reference_line,
@@ -48,9 +50,19 @@ def plot_influence(model: Model, cutoffs: Cutoffs = "textbook", ax: Axes | None 
     ax.scatter(x[top], y[top], areas, facecolors="none", edgecolors=ORANGE, zorder=3)
     ax.margins(0.08)
     ax.set_xlim(left=0)
-    name_points(ax, x[top], y[top], model.design.rows[shown][top])
+    worst = np.argsort(-np.abs(y))[:2]
+    named = list(dict.fromkeys([*top, *worst[np.abs(y[worst]) > limits["studentized"]]]))
+    name_points(ax, x[named], y[named], model.design.rows[shown][named])
     label(ax, "Leverage", "Studentized residual")
+    _own_up(ax, "studentized", model.design.rows[~shown])
     return figure_of(ax)
+
+
+def _own_up(ax: Axes, measure: str, rows: Array) -> None:
+    """A row that has no place on the plot, as with leverage 1, is the last one to hide."""
+    if len(rows):
+        words = f"{measure} undefined for row{'s' * (len(rows) > 1)} {listed(rows.tolist(), 1)}"
+        ax.set_xlabel(f"{ax.get_xlabel()}\n({words})", color=INK, fontsize=10)
 
 
 def _most_influential(cooks: Array) -> Array:
@@ -72,6 +84,7 @@ def plot_cooks(model: Model, cutoffs: Cutoffs = "textbook", ax: Axes | None = No
     thin_ticks(ax, rows)
     name_points(ax, rows[top], cooks[top], rows[top])
     label(ax, "Row", "Cook's distance")
+    _own_up(ax, "distance", model.design.rows[~free])
     return figure_of(ax)
 
 
@@ -79,7 +92,7 @@ def plot_added_variable(model: Model, position: int, ax: Axes | None = None) -> 
     """One coefficient as a simple regression, with the other columns taken out of both axes."""
     ax = new_axes(ax)
     _draw_added_variable(ax, model, position, is_panel=False)
-    label(ax, y=f"{model.design.response.name}, given the others")
+    name_axes(ax, y=f"{model.design.response.name}, given the others")
     return figure_of(ax)
 
 
@@ -87,7 +100,7 @@ def plot_added_variables(model: Model, positions: Sequence[int]) -> Figure:
     figure, axes = grid(len(positions))
     for ax, position in zip(axes, positions, strict=True):
         _draw_added_variable(ax, model, position, is_panel=True)
-        label(ax, x=model.names[position])
+        name_axes(ax, model.names[position])
     for add_label, name in (
         (figure.supxlabel, "Each predictor"),
         (figure.supylabel, literal(model.design.response.name)),
@@ -103,7 +116,7 @@ def _draw_added_variable(ax: Axes, model: Model, position: int, is_panel: bool) 
     ax.plot(ends, model.numeric.coefficients[position] * ends, color=ORANGE, linewidth=1.6)
     top = np.argsort(-np.abs(x * model.numeric.residuals))[:2]
     name_points(ax, x[top], y[top], model.design.rows[top])
-    label(ax, x=f"{model.names[position]}, given the others")
+    name_axes(ax, f"{model.names[position]}, given the others")
 
 
 def plot_without(model: Model, reduced: Model, ax: Axes | None = None) -> Figure:
@@ -127,5 +140,5 @@ def plot_without(model: Model, reduced: Model, ax: Axes | None = None) -> Figure
     ax.legend(frameon=False, fontsize=9, ncols=3, loc="lower left", bbox_to_anchor=(0, 1))
     if gone.sum() <= 2 * MOST_NAMED:
         name_points(ax, x[gone], design.y[gone], design.rows[gone], mark=False)
-    label(ax, design.columns[0].name, design.response.name)
+    name_axes(ax, design.columns[0].name, design.response.name)
     return figure_of(ax)

@@ -1,6 +1,7 @@
 """Pieces that the diagnostic and exploring plots share: grids, boxes and named points."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from stepreg.analysis.axes import MOST_IN_PANEL, MOST_POINTS, Axis
 from stepreg.analysis.residuals import Array
+from stepreg.document.characters import one_line
 from stepreg.plots.style import BLUE, GREY, INK, literal, new_figure, scatter
 
 #: In inches: one of many panels.
@@ -40,7 +42,7 @@ def grid(count: int, most_columns: int = 3) -> tuple[Figure, list[Axes]]:
     rows = math.ceil(count / most_columns)
     columns = math.ceil(count / rows)
     scale = {1: 1.7, 2: 1.3}.get(columns, 1)
-    size = (scale * SMALL[0] * columns, scale * SMALL[1] * rows)
+    size = (scale * SMALL[0] * columns, max(scale * SMALL[1] * rows, 2.7))
     figure, axes = new_figure(rows, columns, size=size)
     for spare in axes[count:]:
         spare.remove()
@@ -103,16 +105,32 @@ def draw_boxes(ax: Axes, groups: Sequence[Array], places: Array) -> None:
     )
 
 
+def _inches(ax: Axes) -> Array:
+    """About how wide and high the axes will be."""
+    return np.array(ax.get_position().size) * figure_of(ax).get_size_inches()
+
+
+def name_axes(ax: Axes, x: str = "", y: str = "") -> None:
+    """Label the axes with users' names, on two lines if one would be longer than the axis."""
+    for name, axis, inches in zip((x, y), (ax.xaxis, ax.yaxis), _inches(ax), strict=True):
+        if name:
+            room = max(int(12 * inches), 8)
+            lines = textwrap.wrap(one_line(name), room)
+            shown = filter(None, [*lines[:1], " ".join(lines[1:])])
+            axis.set_label_text("\n".join(literal(line, room) for line in shown), c=INK, size=10)
+
+
 def name_levels(ax: Axes, levels: Sequence[str]) -> None:
-    """Label positions 0, 1, 2… with levels, slanted if they would touch."""
+    """Label positions 0, 1, 2… with levels, slanted or upright if they would touch."""
     step = 1 if len(levels) <= MOST_BOXES else math.ceil(len(levels) / 6)
-    names = [literal(level, 14) for level in levels[::step]]
-    inches = ax.get_position().width * figure_of(ax).get_figwidth()
-    is_crowded = len(names) * (max(map(len, names), default=0) + 1) > 13 * inches
-    slant: dict[str, Any] = (
-        {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
-    )
-    ax.set_xticks(range(0, len(levels), step), names, **slant)
+    names = [literal(x if len(x) <= 14 else f"{x[:7]}…{x[-6:]}") for x in levels[::step]]
+    room = _inches(ax)[0] / len(names)
+    ax.set_xticks(range(0, len(levels), step), names)
+    if room < 0.22 and max(map(len, names)) > 1:
+        ax.tick_params(axis="x", labelrotation=90)
+    elif 13 * room < max(map(len, names)) + 1:
+        for text in ax.get_xticklabels():
+            text.set(rotation=40, horizontalalignment="right", rotation_mode="anchor")
 
 
 def name_points(ax: Axes, x: Array, y: Array, names: Array, mark: bool = True) -> None:
@@ -120,7 +138,7 @@ def name_points(ax: Axes, x: Array, y: Array, names: Array, mark: bool = True) -
     if mark:
         scatter(ax, x, y, s=12, color=INK, alpha=1, zorder=4)
     ax.autoscale_view()
-    size = np.array(ax.get_position().size) * figure_of(ax).get_size_inches() * 72
+    size = 72 * _inches(ax)
     spots = ax.transLimits.transform(np.column_stack([x, y])) * size
     taken = [(spot, 3.0) for spot in spots]
     for point, spot, name in zip(zip(x, y, strict=True), spots, map(str, names), strict=True):

@@ -16,7 +16,7 @@ from stepreg.analysis.influence import row_sheet
 from stepreg.analysis.lowess import lowess
 from stepreg.analysis.residuals import LINEUP, Array, Residuals, real_place, scattered
 from stepreg.plots.influence import plot_influence
-from stepreg.plots.panels import boxes, figure_of, grid, points, reference_line
+from stepreg.plots.panels import boxes, figure_of, grid, name_axes, points, reference_line
 from stepreg.plots.style import BLUE, GREY, INK, ORANGE, label, new_axes, new_figure
 
 if TYPE_CHECKING:
@@ -59,11 +59,13 @@ def _draw_residuals(
     known = ~np.isnan(axis.values)
     axis, y = axis.take(known), (np.abs(residuals) if absolute else residuals)[known]
     reference_line(ax)
-    label(ax, x=AXIS_NAMES.get(axis.name, axis.name))
+    name_axes(ax, AXIS_NAMES.get(axis.name, axis.name))
     if axis.levels:
         boxes(ax, axis, y)
         return
     points(ax, axis.values, y, is_panel)
+    if axis.name == ROW_ORDER and len(y) <= 200 and not is_panel:
+        ax.plot(axis.values, y, color=BLUE, linewidth=0.6, alpha=0.5)
     if smooth and len(y) >= LEAST_TO_SMOOTH and len(np.unique(axis.values)) >= LEAST_PLACES:
         _draw_smooth(ax, axis.values, y)
 
@@ -113,6 +115,7 @@ def plot_normality(model: Model) -> Figure:
 
 def plot_diagnostics(model: Model) -> Figure:
     """The four usual plots, each under the question that it answers."""
+    scattered(model)
     figure, axes = new_figure(2, 2)
     plot_residuals(model, fitted_axis(model), ax=axes[0])
     plot_residuals(model, fitted_axis(model), absolute=True, ax=axes[1])

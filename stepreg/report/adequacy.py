@@ -8,6 +8,7 @@ from stepreg.analysis.axes import Axis, fitted_axis, predictor_axes, row_axis
 from stepreg.analysis.conditions import LEAST_DF, Finding, examine, why_unchecked
 from stepreg.analysis.residuals import real_place, why_no_scatter
 from stepreg.document import Block, Details, Figure, Heading, Note, Paragraph
+from stepreg.errors import InputError
 from stepreg.model import Model
 from stepreg.plots import lazy_figure
 from stepreg.report.boxcox import BoxCox
@@ -44,10 +45,13 @@ def _without_the_influential(
     rows = sorted({*unusual.group, *unusual.influential})
     if not (rows and conditions.concerns and model.df_residual - len(rows) >= LEAST_DF):
         return
-    rest = examine(model.without_rows(rows)).concerns
+    try:
+        rest = examine(model.without_rows(rows)).concerns
+    except InputError:  # they are all that a predictor varies in
+        return
     if gone := [name for name in conditions.concerns if name not in (*rest, "autocorrelation")]:
         yield Paragraph(
-            f"Without {rows_named(rows)}, there would be no concern about {joined(gone)}. So read "
+            f"Without {rows_named(rows)}, the residuals would show no clear {joined(gone)}. So read "
             "“Unusual rows”, below, before you change the model."
         )
 

@@ -110,7 +110,7 @@ class Conditions(Result):
             return reason
         return {
             "linearity": "The predictors take too few values for any curve to show.",
-            "constant_variance": "There are too few groups of rows to compare their spreads.",
+            "constant_variance": "Each part of the plot has too few rows to compare spreads.",
             "normality": "The residuals do not vary.",
         }[name]
 

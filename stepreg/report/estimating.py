@@ -74,7 +74,7 @@ def the_errors(model: Model) -> Iterator[Block]:
         "The tests and intervals assume that the errors are independent, and that each is normal, "
         f"with mean 0 and {spread or 'the same variance σ²'}: ε follows N(0, "
         f"{'σ²/w' if is_weighted else 'σ²'}). The errors cannot be seen, so σ is estimated from "
-        "the residuals."
+        "the residuals of the n rows, allowing for the p coefficients."
     )
     if reason := why_no_scatter(model):
         yield Paragraph(reason)

@@ -8,7 +8,7 @@ from typing import Any
 
 from stepreg import data
 from stepreg.analysis.progress import progress
-from stepreg.document import Block, Heading, Items, Note, Paragraph
+from stepreg.document import Block, Figure, Heading, Items, Note, Paragraph
 from stepreg.formulas import Question
 from stepreg.model import Model
 from stepreg.report import adequacy, applying, estimating, proposing, usefulness
@@ -32,8 +32,10 @@ STEPS = (
 
 
 class Report(Result):
-    """The whole analysis. Its parts are attributes: `conditions`, `unusual`, `collinearity`,
-    and, if they were asked for, `selection` and `validation`.
+    """The whole analysis.
+
+    Its parts are attributes: `warnings`, `conditions`, `unusual`, `collinearity`, and, if they were
+    asked for, `selection` and `validation`.
     """
 
     def __init__(
@@ -54,6 +56,15 @@ class Report(Result):
     @cached_property
     def unusual(self) -> Unusual:
         return Unusual(self._model)
+
+    def to_html_fragment(self, **options: Any) -> str:
+        """Drawing is most of the work. Each figure keeps its picture, so it is drawn only here."""
+        figures = [block for block in self.blocks if isinstance(block, Figure)]
+        with progress("Drawing the plots") as show:
+            for count, figure in enumerate(figures):
+                show(count / len(figures))
+                figure.draw()
+        return super().to_html_fragment(**options)
 
     def _blocks(self) -> Iterator[Block]:
         model = self._model

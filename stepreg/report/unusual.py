@@ -117,7 +117,8 @@ class Unusual(Result):
     def _influence_line(self) -> str:
         return (
             "Influential alone (moving the fit, with a Cook's distance above "
-            f"{say(self.cutoffs['cooks_d'])}): {_found(self.influential)}."
+            f"{say(self.cutoffs['cooks_d'])}): {_found(self.influential)}"
+            f"{'; but see the warning on leverage 1' * bool(self.leverage_one)}."
         )
 
     def _undefined(self) -> Iterator[Block]:

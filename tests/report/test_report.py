@@ -84,7 +84,8 @@ def awkward_table():
     return {
         **{"x": x, "z": z, "y": np.exp(x / 3 + z / 3), "line": 2 * x + 1, "same": np.ones(40)},
         **{"g": generator.choice(list("abc"), 40), "rare": ["r"] + ["s"] * 39, "yes": z > 0},
-        **{"tiny": 1e-160 * x, "far": 1e12 + z},
+        **{"tiny": 1e-160 * x, "far": 1e12 + z, "pair": np.arange(40) < 2},
+        "split": z + np.r_[30, -30, np.zeros(38)],
     }
 
 
@@ -98,6 +99,7 @@ def awkward_table():
         ("y ~ x * g", "an interaction of x and g"),
         ("y ~ x + line + z", "exact combinations of others: line"),
         ("y ~ rare + x", "forced through row 1"),
+        ("split ~ pair", "Rows 1 and 2 are each influential"),
         ("line ~ x", "The fit is perfect"),
         ("same ~ x", "The fit is perfect"),
         ("yes ~ x", "Logistic regression"),
