@@ -13,6 +13,12 @@ from scipy import stats
 
 METHODS = ("deviations", "sums", "correlation")
 
+#: Mean, standard deviation and decimal places.
+KINDS_OF_X = [
+    (5, 3, 0), (6, 2, 1), (40, 12, 0), (170, 9, 0), (0.6, 0.2, 2), (0, 4, 1), (900, 300, 0),
+    (2005, 8, 0),
+]  # fmt: skip
+
 
 @dataclass
 class Problem:
@@ -25,10 +31,7 @@ class Problem:
 def draw_problem(rng: random.Random) -> Problem:
     """5 to 40 rows. One x in eight is a year, and r runs from about 0.2 to 0.99, of either sign."""
     n = rng.choice([5, 6, 7, 8, 10, 12, 15, 20, 30, 40])
-    centre, spread, places = rng.choice(
-        [(5, 3, 0), (6, 2, 1), (40, 12, 0), (170, 9, 0), (0.6, 0.2, 2), (0, 4, 1), (900, 300, 0)]
-        + [(2005, 8, 0)]
-    )
+    centre, spread, places = rng.choice(KINDS_OF_X)
     x = [round(rng.gauss(centre, spread), places) for _ in range(n + 1)]
     r, size = rng.choice([-1, 1]) * rng.uniform(0.2, 0.99), 10 ** rng.uniform(-0.5, 2.5)
     level, y_places = size * rng.uniform(0, 8), max(0, 1 - math.floor(math.log10(size)))
@@ -252,15 +255,64 @@ class Student:
         )
 
 
-MISTAKES = """
-    sxx-missing-n sd-over-n cov-over-n cov-undivided cov-uncentred r-no-root r-over-variances
-    r-mixed-divisors r-sign-lost slope-x-on-y slope-reciprocal slope-is-r slope-variance-ratio
-    slope-mixed-divisors slope-through-origin slope-two-points intercept-plus
-    intercept-means-swapped sst-uncentred sse-absolute sse-ssr-swapped r2-unexplained r2-is-r
-    r2-negative r2-over-sse adj-r2-inverted mse-wrong-df s-no-root se-no-root-sxx se-is-variance
-    se-of-a-mean se-over-sx t-over-s p-one-tail p-from-normal f-no-df f-is-t ci-uses-z ci-one-tail
-    df-one-sample ci-no-multiplier ci-uses-observed-t coefs-swapped predict-no-intercept ci-is-pi
-    interval-no-distance pi-is-ci pi-adds-sds resid-reversed resid-from-mean resid-is-fitted
-    resid-absolute leverage-no-base leverage-from-y std-resid-no-leverage std-resid-no-root
-    cook-wrong-count cook-no-square internal-for-external
-""".split()
+MISTAKES = [
+    "sxx-missing-n",
+    "sd-over-n",
+    "cov-over-n",
+    "cov-undivided",
+    "cov-uncentred",
+    "r-no-root",
+    "r-over-variances",
+    "r-mixed-divisors",
+    "r-sign-lost",
+    "slope-x-on-y",
+    "slope-reciprocal",
+    "slope-is-r",
+    "slope-variance-ratio",
+    "slope-mixed-divisors",
+    "slope-through-origin",
+    "slope-two-points",
+    "intercept-plus",
+    "intercept-means-swapped",
+    "sst-uncentred",
+    "sse-absolute",
+    "sse-ssr-swapped",
+    "r2-unexplained",
+    "r2-is-r",
+    "r2-negative",
+    "r2-over-sse",
+    "adj-r2-inverted",
+    "mse-wrong-df",
+    "s-no-root",
+    "se-no-root-sxx",
+    "se-is-variance",
+    "se-of-a-mean",
+    "se-over-sx",
+    "t-over-s",
+    "p-one-tail",
+    "p-from-normal",
+    "f-no-df",
+    "f-is-t",
+    "ci-uses-z",
+    "ci-one-tail",
+    "df-one-sample",
+    "ci-no-multiplier",
+    "ci-uses-observed-t",
+    "coefs-swapped",
+    "predict-no-intercept",
+    "ci-is-pi",
+    "interval-no-distance",
+    "pi-is-ci",
+    "pi-adds-sds",
+    "resid-reversed",
+    "resid-from-mean",
+    "resid-is-fitted",
+    "resid-absolute",
+    "leverage-no-base",
+    "leverage-from-y",
+    "std-resid-no-leverage",
+    "std-resid-no-root",
+    "cook-wrong-count",
+    "cook-no-square",
+    "internal-for-external",
+]

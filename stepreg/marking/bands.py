@@ -94,7 +94,8 @@ def _commonest(values: Value, precision: Precision) -> list[float]:
     figures, decimals = precision.figures, precision.decimals
     values = values[np.isfinite(values)]
     written = round_to(values, figures) if decimals is None else np.round(values, decimals)
-    return [value for value, _ in Counter(written.tolist()).most_common(MOST_ROUNDED + 1)]
+    counts = Counter(map(float, np.ravel(written)))
+    return [value for value, _ in counts.most_common(MOST_ROUNDED + 1)]
 
 
 def _one_digit_fewer(precision: Precision) -> Precision:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from stepreg.document import Block, Document, Heading, Math, Note, Styled, Table
+from stepreg.document import Block, Document, Heading, Inline, Math, Note, Styled, Table
 from stepreg.errors import InputError
 from stepreg.formulas import Graph, Sheet
 from stepreg.formulas.names import notes_on, resolve
@@ -54,8 +54,8 @@ class Checked(Document):
         return all(mark.verdict in SOUND for mark in self.marks)
 
     def _table(self) -> Table:
-        rows = [
-            ([SIGNS[mark.verdict], " ", Math.of(self._graph[mark.name].symbol)], mark.feedback)
+        rows: list[list[Inline]] = [
+            [[SIGNS[mark.verdict], " ", Math.of(self._graph[mark.name].symbol)], mark.feedback]
             for mark in self.marks
         ]
         return Table((), rows)

@@ -13,10 +13,10 @@ from functools import cached_property
 import numpy as np
 
 from stepreg.algebra.functions import Value
+from stepreg.marking.comparison import HALF, Comparison
 from stepreg.marking.paper import Paper
 from stepreg.marking.reading import Reading
 from stepreg.marking.replay import Replay
-from stepreg.marking.targets import Precision
 from stepreg.marking.verdicts import Cause, Finding
 from stepreg.marking.weighing import OUTWEIGHED, Scales
 
@@ -25,7 +25,6 @@ ALLOWANCE, CLEARLY_OFF, WELL_OFF = 0.01, 0.02, 0.05
 #: Within the allowance, a mistake needs this weight, and this many times the weight of rounding.
 CLOSE, BENEFIT = 10, 5
 
-TWO_FIGURES = Precision(2)
 ROUNDED_EARLY = "rounded-early"
 
 
@@ -35,19 +34,20 @@ class Judge:
         self.is_strict = paper.problem.is_strict
         self.name = paper.problem.quantities[part]
         self.key = paper.problem.key(self.name)
-        self.precision = paper.problem.targets[part].precision
+        precision = paper.problem.targets[part].precision
+        self.typed = Comparison(reading, self.key, precision, self.is_strict)
 
     def right(self) -> Finding | None:
         """The right value at the digits typed, or at those asked for if they are more."""
         if math.isnan(self.key.value) or math.isnan(self.value):
             is_right = math.isnan(self.key.value) and math.isnan(self.value)
             return Finding("right") if is_right else None
-        if abs(self.value - self.key.value) <= 1e-12 * abs(self.value) or self._is_float_zero:
+        if self.typed.is_exact:
             return Finding("right")
-        if abs(self.value - self.key.value) > self._slack:
+        if self.typed.error > self.typed.slack:
             return None
-        figures = max(self.reading.figures or 0, self.precision.figures * bool(self.value))
-        return self._unless_rivalled(Finding("right", figures=self.reading.figures and figures))
+        reason = "zero" if self.key.is_probability and self.value == 0 else ""
+        return self._unless_rivalled(Finding("right", reason, figures=self.typed.figures_confirmed))
 
     def finding(self) -> Finding:
         """The verdict on an answer that is not right. The first test that it passes decides."""
@@ -63,24 +63,21 @@ class Judge:
 
     def _from_earlier_answers(self) -> Finding | None:
         careful = self.paper.evidence.careful
-        finding = self._right_method(careful, np.flatnonzero(self._gap(careful) <= self._slack))
+        finding = self._right_method(
+            careful, np.flatnonzero(self._gap(careful) <= self.typed.slack)
+        )
         if finding and finding.verdict == "rounding" and not self.is_strict:
             coarse = tuple(filter(self._is_coarse, finding.sources))
-            if coarse and self._is_off_by(CLEARLY_OFF):
+            if coarse and self.typed.is_off_by(CLEARLY_OFF):
                 return self._rounded_early(coarse)
         return finding
 
     def _too_few_digits(self) -> Finding | None:
-        """A guess earns nothing: 0 never counts, and where marks are at stake nor does 1 digit."""
-        reading, asked = self.reading, self.precision.unit(self.key.value)
-        enough = 2 if self.is_strict and reading.unit > 10.1 * asked else 1
-        is_a_guess = (reading.figures or 0) < enough and (self.is_strict or reading.unit > 0.01)
-        if self.key.is_count or is_a_guess or reading.unit <= 2 * self._slack:
+        if not self.typed.is_short:
             return None
-        fits = abs(self.paper.evidence.careful[self.name][0, 0] - self.value) <= reading.unit / 2
-        if fits or abs(self.key.value - self.value) <= reading.unit / 2:
-            return Finding("imprecise", "digits", figures=reading.figures)
-        return None
+        following = self.paper.evidence.careful[self.name][0, 0]
+        fits = np.fmin(self.typed.error, abs(following - self.value)) <= HALF * self.reading.unit
+        return Finding("imprecise", "digits") if fits else None
 
     def _close(self) -> Finding | None:
         """The allowance must not swallow a mistake, nor a mistake be blamed for honest rounding."""
@@ -90,16 +87,18 @@ class Judge:
         causes = self._scales.nearest_first(mistakes)
         if max(mistakes.values()) > max(BENEFIT * self._scales.rounding, CLOSE):
             return self._mistake(causes)
-        rivals = tuple(cause for cause in self._real(causes) if cause.step == self.name)
+        rivals = tuple(
+            cause for cause in self._apart_from_rounding(causes) if cause.step == self.name
+        )
         return replace(close, causes=rivals) if close.verdict == "rounding" else close
 
     def _within_allowance(self) -> Finding | None:
-        if not self._is_off_by(ALLOWANCE) or self._rounds_to_the_key:
+        if not self.typed.is_off_by(ALLOWANCE) or (self.is_strict and self.typed.is_right_as_asked):
             return Finding("rounding")
         careful = self.paper.evidence.careful
-        allowed = ALLOWANCE * self.key.size(careful[self.name]) + self._slack
+        allowed = ALLOWANCE * self.key.size(careful[self.name]) + self.typed.slack
         finding = self._right_method(careful, np.flatnonzero(self._gap(careful) <= allowed))
-        if finding and finding.verdict == "rounding" and self._is_off_by(CLEARLY_OFF):
+        if finding and finding.verdict == "rounding" and self.typed.is_off_by(CLEARLY_OFF):
             return finding if finding.reason == "table" else self._rounded_early(finding.sources)
         return finding
 
@@ -117,7 +116,7 @@ class Judge:
         finding = self._right_method(self.paper.evidence.rough, scales.nearest_rounders())
         if finding and finding.verdict != "rounding":
             return finding
-        rivals = self._real(scales.nearest_first(mistakes))
+        rivals = self._apart_from_rounding(scales.nearest_first(mistakes))
         if rivals and heaviest > max(scales.rounding / OUTWEIGHED, 1):
             return Finding("imprecise", "rivalled", rivals)
         return self._rounded_early(())
@@ -125,7 +124,7 @@ class Judge:
     def _wrong(self) -> Finding:
         if not self.key.allows(self.value):
             return Finding("wrong", "impossible")
-        return Finding("wrong", "" if self._is_off_by(WELL_OFF) else "near")
+        return Finding("wrong", "" if self.typed.is_off_by(WELL_OFF) else "near")
 
     def _right_method(self, replay: Replay, students: Value) -> Finding | None:
         """The kindest account of an answer that these students got by right methods."""
@@ -138,12 +137,12 @@ class Judge:
                 return Finding("wrong", "degenerate", sources=faulty)
             return Finding("follows", sources=faulty)
         rounded = tuple(name for name in sources if self.paper.findings[name] != Finding("right"))
-        reason = "table" if used_table else "far" if self._is_off_by(WELL_OFF) else ""
+        reason = "table" if used_table else "far" if self.typed.is_off_by(WELL_OFF) else ""
         return Finding("rounding", reason, sources=rounded)
 
     def _mistake(self, causes: tuple[Cause, ...]) -> Finding:
         """A mistake that an earlier answer has already been charged for is not charged again."""
-        if not (causes := self._real(causes)):
+        if not (causes := self._apart_from_rounding(causes)):
             return self._rounded_early(())
         for name, earlier in self.paper.findings.items():
             is_charged = earlier.verdict == "mistake" and causes[0] in earlier.causes
@@ -155,7 +154,7 @@ class Judge:
     def _rounded_early(self, sources: tuple[str, ...]) -> Finding:
         return Finding("imprecise", "early", (Cause(ROUNDED_EARLY, self.name),), sources)
 
-    def _real(self, causes: tuple[Cause, ...]) -> tuple[Cause, ...]:
+    def _apart_from_rounding(self, causes: tuple[Cause, ...]) -> tuple[Cause, ...]:
         return tuple(cause for cause in causes if cause.id != ROUNDED_EARLY)
 
     def _unless_rivalled(self, right: Finding) -> Finding:
@@ -166,22 +165,16 @@ class Judge:
         rivals = {
             cause: abs(value - self.key.value)
             for cause, value in self.paper.problem.evidence.usual_values(self.name)
-            if abs(value - self.value) <= self._slack and cause.id != ROUNDED_EARLY
+            if abs(value - self.value) <= self.typed.slack and cause.id != ROUNDED_EARLY
         }
         clear = tuple(cause for cause, error in rivals.items() if error > CLEARLY_OFF * size)
         if clear and is_short and not self.key.is_probability:
             return Finding("imprecise", "rivalled", clear)
-        here = tuple(
-            c for c, error in rivals.items() if c.step == self.name and error > size / 1000
-        )
-        return replace(right, causes=here)
+        here = (c for c, error in rivals.items() if c.step == self.name and error > size / 1000)
+        return replace(right, causes=tuple(here))
 
     def _gap(self, replay: Replay) -> Value:
         return abs(replay[self.name] - self.value)
-
-    def _is_off_by(self, share: float) -> bool:
-        error = abs(self.value - self.key.value)
-        return bool(error > share * self.key.size(self.key.value) + self._slack)
 
     def _is_coarse(self, name: str) -> bool:
         return (self.paper.typed[name].figures or 3) < 3
@@ -190,31 +183,6 @@ class Judge:
     def _earlier(self) -> set[str]:
         return self.paper.problem.network.distances(self.name).keys() - {self.name}
 
-    @property
-    def _rounds_to_the_key(self) -> bool:
-        """More digits than were asked for are never held against an answer."""
-        half = self.precision.unit(self.key.value) / 2
-        return self.is_strict and not self.key.is_count and abs(self.value - self.key.value) <= half
-
-    @property
-    def _is_float_zero(self) -> bool:
-        """Software prints 1e-16 for a true 0, and a sheet of floats holds such a 0 itself."""
-        is_zero = self.key.value == 0 or (self.value == 0 and not self.key.sheet.exact)
-        is_tiny = max(abs(self.value), abs(self.key.value)) < 1e-11
-        return is_zero and is_tiny and not self.key.is_probability
-
-    @cached_property
-    def _slack(self) -> float:
-        """Half the last place that was typed or asked for, whichever is finer."""
-        asked = self.precision.unit(min(abs(self.value), abs(self.key.value)) or self.value)
-        if self.key.is_probability and not self.is_strict:
-            asked = max(asked, 0.001)  # as software prints them
-        unit = 0 if self.key.is_count else min(self.reading.unit, asked)
-        return unit * 0.500001 + 1e-12 * abs(self.value)
-
     @cached_property
     def _scales(self) -> Scales:
-        """Two figures are enough to recognise a mistake by."""
-        unit = 0 if self.key.is_count else min(self.reading.unit, TWO_FIGURES.unit(self.value))
-        slack = max(self._slack, unit * 0.500001, 1e-9 * abs(self.key.value) * (not self.value))
-        return Scales(self.paper.evidence, self.key, self.value, slack)
+        return Scales(self.paper.evidence, self.key, self.value, self.typed.slack_for_mistakes)

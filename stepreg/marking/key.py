@@ -50,7 +50,7 @@ class Key:
             return 0 * value
         if AT_MOST_ONE.fullmatch(self.name):
             return np.minimum(abs(value), 10 * abs(1 - abs(value)))
-        return np.fmin(abs(value), 2 * self._spread)
+        return np.fmin(abs(value), 2 * self._spread + abs(value - self.value))
 
     def allows(self, value: float) -> bool:
         """Whether any data at all could give this value."""

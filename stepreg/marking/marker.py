@@ -26,6 +26,7 @@ from stepreg.marking.wording import Wording
 class Marker:
     """Marks answers to the parts of one problem. Strict marking is for when marks are at stake.
 
+    >>> from stepreg.algebra.tree import Symbol
     >>> from stepreg.formulas import Setting, graph_for
     >>> sheet = Sheet(graph_for(Setting()), {"sxy": 21.5, "sxx": 17.5, "syy": 30.8})
     >>> Marker(sheet, {"slope": Target(Symbol("b1"))}).mark({"slope": "0.698"})["slope"].mistakes
@@ -88,6 +89,7 @@ class Marker:
                 return Finding("right", "here")
         return finding
 
+    @np.errstate(all="ignore")  # wrong answers lead to roots of negatives, and to overflows
     def _judged(self, answers: Mapping[str, Reading | Bounds]) -> dict[str, Finding]:
         """Right answers are picked out first, since that takes no replaying."""
         paper, found = Paper(self.problem, answers), {}

@@ -126,5 +126,5 @@ def _without(route: Route, waiting: Mapping[str, Step], name: str) -> Route | No
         ways = [way for way in waiting[later].routes if barred.isdisjoint(way.inputs)]
         if not ways:
             return None
-        written_out[later] = ways[0].tree
+        written_out[later] = ways[-1].tree  # the usual way would mostly repeat another route
     return Route(route.tree.substitute(written_out), route.label)

@@ -44,13 +44,11 @@ class Paper:
     def is_degenerate(self, name: str) -> bool:
         """Whether a wrong answer looks chosen to make later steps easy, and not worked out."""
         finding, value = self.findings[name], self.typed[name].value
-        if value == 0:
+        if value in (0, 1, -1):
             return True
         if finding.verdict != "wrong":
             return False
         right = abs(self.problem.key(name).value)
         repeats = sum(reading.value == value for reading in self.typed.values()) > 2
         is_wild = not right / WILD < abs(value) < right * WILD
-        return (
-            finding.reason in ("degenerate", "impossible") or abs(value) == 1 or repeats or is_wild
-        )
+        return finding.reason in ("degenerate", "impossible") or repeats or is_wild

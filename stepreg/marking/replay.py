@@ -70,13 +70,12 @@ class Replay:
 
     def __getitem__(self, name: str) -> Value:
         """What each student finds for a quantity, before rounding it."""
-        with np.errstate(all="ignore"):
-            while name not in self._found:
-                self._work(*next(self._steps))
+        self._work_as_far_as(name)
         return np.broadcast_to(self._found[name], (len(self.causes) + 1, self.students))
 
     def trace(self, name: str, student: int) -> tuple[list[str], bool]:
         """The typed answers that one student's value rests on, and whether a table was read."""
+        self._work_as_far_as(name)
         sources, used_table, queue = [], False, [name]
         for later in queue:
             if later != name and later in self._copied and self._copied[later][student]:
@@ -86,6 +85,11 @@ class Replay:
                 used_table |= route.label == "table"
                 queue.extend(earlier for earlier in route.inputs if earlier not in queue)
         return sources, used_table
+
+    @np.errstate(all="ignore")
+    def _work_as_far_as(self, name: str) -> None:
+        while name not in self._found:
+            self._work(*next(self._steps))
 
     def _work(self, name: str, step: Step) -> None:
         found = self._by_right_routes(name, step) if step.routes else self.network.true(name)

@@ -30,7 +30,9 @@ class Precision:
         """The place of the last digit that is asked for, in a number of this size."""
         if self.decimals is not None:
             return 10.0**-self.decimals
-        return 10.0 ** (math.floor(math.log10(abs(value))) + 1 - self.figures) if value else 0.0
+        if not (value and math.isfinite(value)):
+            return 0.0
+        return 10.0 ** (math.floor(math.log10(abs(value))) + 1 - self.figures)
 
     def write(self, value: float) -> str:
         """The value as a student would type it."""

@@ -15,7 +15,7 @@ import numpy as np
 from stepreg.algebra.functions import Value
 from stepreg.marking.evidence import Evidence
 from stepreg.marking.key import Key
-from stepreg.marking.mistakes.slips import slips
+from stepreg.marking.mistakes.slips import SIGN, slips
 from stepreg.marking.replay import Replay
 from stepreg.marking.verdicts import Cause
 
@@ -46,7 +46,7 @@ class Scales:
     def rounding(self) -> float:
         """The windows grow with the error, and so never take in the crowd at the right value."""
         error = abs(self.value - self._following)
-        windows = [(share * error, discount) for share, discount in OF_THE_ERROR]
+        windows = [(max(share * error - self.slack, 0), less) for share, less in OF_THE_ERROR]
         return ROUNDING * float(self._thickness(self._gaps(self.evidence.rough), windows)[0])
 
     def nearest_rounders(self) -> Value:
@@ -77,12 +77,13 @@ class Scales:
         by_id: dict[str, Cause] = {}
         for cause in sorted(likely, key=lambda cause: (self._steps_back(cause), -weights[cause])):
             by_id.setdefault(cause.id, cause)
+        if sum(cause.step == self.key.name for cause in by_id.values()) > 1:
+            by_id.pop(SIGN.id, None)  # another cause says how the sign was lost
         return tuple(by_id.values())
 
     def _mistakes(self, replay: Replay, windows: Windows, effect: float) -> dict[Cause, float]:
         values = replay[self.key.name]
-        with np.errstate(invalid="ignore"):
-            gaps = np.where(abs(values - values[0]) <= effect, np.inf, self._gaps(replay))
+        gaps = np.where(abs(values - values[0]) <= effect, np.inf, self._gaps(replay))
         thickness = self._thickness(gaps[1:], windows)
         weights: dict[Cause, float] = {}
         for row in np.flatnonzero(thickness):
@@ -92,7 +93,7 @@ class Scales:
         return weights
 
     def _slips(self, windows: Windows) -> dict[Cause, float]:
-        """A slip may be made in the right value, or in the one that follows from earlier answers."""
+        """A slip may be made in the right value, or in the one that follows from earlier ones."""
         values = np.array([self.key.value, self._following])
         weights = {}
         for id, factor in slips(self.key) if self.value else ():
@@ -109,7 +110,7 @@ class Scales:
 
     def _thickness(self, gaps: Value, windows: Windows) -> Value:
         """For each row, the share of its results in a window, over the window's relative width."""
-        size = abs(self.value) or abs(self.key.value)
+        size = self.key.size(self.value) or abs(self.key.value)
         thickness = np.zeros(len(gaps))
         for beyond, discount in windows:
             reach = self.slack + beyond

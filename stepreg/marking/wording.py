@@ -19,6 +19,7 @@ MOST_CAUSES = 3
 SENTENCES = {
     ("blank", ""): "No answer was given.",
     ("right", "formula"): "Right: this formula holds for any data.",
+    ("right", "zero"): "Right, but a p-value is never exactly 0. Report it as a bound.",
     ("right", "here"): "Right for these numbers, though the formula does not hold for all data.",
     ("rounding", "table"): "Right, as nearly as a printed table allows.",
     ("imprecise", "loose"): "True, but it says too little. Give the value, or a narrower range.",
@@ -47,7 +48,7 @@ class Wording:
         sources, many = self._listed(finding.sources), len(finding.sources) > 1
         match finding.verdict, finding.reason:
             case "right" | "rounding", _:
-                return self._sound(finding) + self._also_given_by(name, target, finding)
+                return self._sound(finding) + self._also_given_by(name, finding)
             case "follows", _:
                 those = "those" if many else "that"
                 return (
@@ -66,15 +67,14 @@ class Wording:
 
     def _sound(self, finding: Finding) -> str:
         if finding.verdict == "right":
-            is_short = finding.figures and finding.figures < 3 and not self.is_strict
             figures = f"{finding.figures} significant figure{'s' * (finding.figures != 1)}"
-            return f"Right, to {figures}." if is_short else "Right."
+            return f"Right, to {figures}." if finding.figures and not self.is_strict else "Right."
         if finding.reason == "far":
             sources = f" in your {self._listed(finding.sources)}" if finding.sources else ""
             return f"Right method, but the rounding{sources} has moved it a lot. Keep more digits."
         return "Right method. It is a little off, through rounding along the way."
 
-    def _also_given_by(self, name: str, target: Target, finding: Finding) -> str:
+    def _also_given_by(self, name: str, finding: Finding) -> str:
         if not finding.causes or self.is_strict:
             return ""
         return f" {self._rival(name, finding.causes[0])}"
@@ -83,13 +83,11 @@ class Wording:
         mistake = MISTAKES.get(cause.id)
         where = f", in finding {self._symbol(cause.step)}," if cause.step != name else ""
         how = f"if{where} you {mistake.action}" if mistake and mistake.action else "by a mistake"
-        return f"You would get the same digits {how}. Use more digits to tell the two apart."
+        return f"You would get much the same {how}. Use more digits to tell the two apart."
 
     def _imprecise(self, name: str, target: Target, finding: Finding) -> str:
         if finding.reason == "digits":
-            return f"Right as far as it goes, but give at least {target.precision}.".replace(
-                "at least the nearest", "it to the nearest"
-            )
+            return f"Right as far as it goes, but too short. Give it to {target.precision}."
         if finding.reason == "rivalled" and finding.causes:
             return f"This may be the right method, rounded. {self._rival(name, finding.causes[0])}"
         what = f"your {self._listed(finding.sources)}" if finding.sources else "an earlier step"

@@ -3,7 +3,7 @@
 from stepreg.algebra.functions import Value, sqrt, t_tail
 from stepreg.formulas.setting import Setting, each_slope
 from stepreg.marking.calculator import NORMAL_DF
-from stepreg.marking.mistakes.declaring import mistake
+from stepreg.marking.mistakes.declaring import also, mistake
 
 
 def _one_sided(setting: Setting) -> bool:
@@ -118,6 +118,11 @@ def p_wrong_tail(p_bj: Value) -> Value:
 )
 def p_from_normal(t_bj: Value) -> Value:
     return 2 * t_tail(abs(t_bj), NORMAL_DF)
+
+
+@also("df-one-sample", "p_bj", when=_two_sided)
+def tail_read_at_n_minus_one(t_bj: Value, n: Value) -> Value:
+    return 2 * t_tail(abs(t_bj), n - 1)
 
 
 @mistake(

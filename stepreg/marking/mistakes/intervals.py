@@ -110,3 +110,8 @@ def interval_no_distance(n: Value) -> Value:
 )
 def pi_adds_sds(s: Value, se_mean: Value) -> Value:
     return s + se_mean
+
+
+@also("df-one-sample", "t_critical", when=_two_sided)
+def table_read_at_n_minus_one(alpha: Value, n: Value) -> Value:
+    return t_cutoff(alpha / 2, n - 1)

@@ -1,0 +1,194 @@
+"""Each mistake is worked here with NumPy and SciPy, and must be named from its result."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import stepreg as sr
+from stepreg.algebra.tree import Symbol
+from stepreg.formulas import Setting, Sheet, graph_for
+from stepreg.marking import MISTAKES, Marker, Target, in_context
+from stepreg.marking.mistakes.declaring import WRONG_FORMULAS
+
+x = np.array([2, 3, 5, 6, 9, 11, 14.0])
+z = np.array([1, 4, 2, 7, 5, 12, 9.0])
+w = np.array([3, 1, 4, 1, 5, 9, 2.0])
+y = np.array([61, 48, 52, 31, 36, 12, 21.0])
+DATA = {"x": x, "z": z, "w": w, "y": y}
+n, df, AT, ROW = 7, 5, 4, 6
+
+
+def least_squares(response, *columns):
+    matrix = np.column_stack([np.ones(n), *columns])
+    b = np.linalg.lstsq(matrix, response)[0]
+    left = ((response - matrix @ b) ** 2).sum()
+    return b, left, 1 - left / (n * response.var())
+
+
+(b0, b1), sse, r2 = least_squares(y, x)
+sxx, syy, r, cov = n * x.var(), n * y.var(), np.corrcoef(x, y)[0, 1], np.cov(x, y)[0, 1]
+sxy, ssr, mse, s = cov * (n - 1), syy - sse, sse / df, np.sqrt(sse / df)
+se, star, errors = s / np.sqrt(sxx), stats.t.isf(0.025, df), y - b0 - b1 * x
+t, new, h0 = b1 / se, b0 + b1 * AT, 1 / n + (AT - x.mean()) ** 2 / sxx
+e, h = errors[ROW - 1], 1 / n + (x[ROW - 1] - x.mean()) ** 2 / sxx
+u = e / (s * np.sqrt(1 - h))
+
+OF_A_LINE = {
+    "cov-over-n": ("cov", sxy / n),
+    "cov-undivided": ("cov", sxy),
+    "cov-uncentred": ("cov", x @ y / (n - 1)),
+    "sxx-missing-n": ("sxx", x @ x - x.mean() ** 2),
+    "sums-uncentred": ("sxy", x @ y),
+    "sd-over-n": ("sd_x", x.std()),
+    "r-no-root": ("r", sxy / (sxx * syy)),
+    "r-over-variances": ("r", cov / (x.var(ddof=1) * y.var(ddof=1))),
+    "r-mixed-divisors": ("r", cov / (x.std() * y.std())),
+    "r-sign-lost": ("r", np.sqrt(r2)),
+    "slope-x-on-y": ("b1", sxy / syy),
+    "slope-reciprocal": ("b1", sxx / sxy),
+    "slope-is-r": ("b1", r),
+    "slope-variance-ratio": ("b1", r * syy / sxx),
+    "slope-mixed-divisors": ("b1", cov / x.var()),
+    "slope-through-origin": ("b1", x @ y / (x @ x)),
+    "slope-two-points": ("b1", (21 - 61) / (14 - 2)),
+    "intercept-plus": ("b0", y.mean() + b1 * x.mean()),
+    "intercept-means-swapped": ("b0", x.mean() - b1 * y.mean()),
+    "coefs-swapped": ("prediction", b1 + b0 * AT),
+    "predict-no-intercept": ("prediction", b1 * AT),
+    "predict-wrong-units": ("prediction", b0 + b1 * 1000 * AT),
+    "invert-the-line": ("b1_xy", 1 / b1),
+    "resid-reversed": ("residual", -e),
+    "resid-from-mean": ("residual", 12 - y.mean()),
+    "resid-is-fitted": ("residual", 12 - e),
+    "resid-absolute": ("residual", abs(e)),
+    "sse-square-of-sum": ("sse", 0),
+    "sse-absolute": ("sse", abs(errors).sum()),
+    "sse-ssr-swapped": ("sse", ssr),
+    "sst-uncentred": ("sst", y @ y),
+    "r2-unexplained": ("r_squared", sse / syy),
+    "r2-is-r": ("r_squared", r),
+    "r2-negative": ("r_squared", -r2),
+    "r2-over-sse": ("r_squared", ssr / sse),
+    "mse-wrong-df": ("mse", sse / n),
+    "s-no-root": ("s", mse),
+    "adj-r2-wrong-df": ("adj_r_squared", r2),
+    "adj-r2-inverted": ("adj_r_squared", 1 - (1 - r2) * df / (n - 1)),
+    "se-no-root-sxx": ("se_b1", s / sxx),
+    "se-is-variance": ("se_b1", mse / sxx),
+    "se-of-a-mean": ("se_b1", s / np.sqrt(n)),
+    "se-over-sx": ("se_b1", s / x.std(ddof=1)),
+    "df-one-sample": ("df_residual", n - 1),
+    "t-over-s": ("t", b1 / s),
+    "p-one-tail": ("p", stats.t.cdf(t, df)),
+    "p-from-normal": ("p", 2 * stats.norm.cdf(t)),
+    "f-no-df": ("f", ssr / sse),
+    "f-is-t": ("f", t),
+    "ci-uses-z": ("b1_lower", b1 - 1.96 * se),
+    "ci-one-tail": ("b1_upper", b1 + stats.t.isf(0.05, df) * se),
+    "ci-no-multiplier": ("b1_lower", b1 - se),
+    "ci-uses-observed-t": ("b1_lower", 2 * b1),
+    "pi-is-ci": ("prediction_upper", new + star * s * np.sqrt(h0)),
+    "ci-is-pi": ("mean_lower", new - star * s * np.sqrt(1 + h0)),
+    "interval-no-distance": ("mean_lower", new - star * s / np.sqrt(n)),
+    "pi-adds-sds": ("prediction_upper", new + star * s * (1 + np.sqrt(h0))),
+    "leverage-no-base": ("leverage", h - 1 / n),
+    "leverage-from-y": ("leverage", 1 / n + (12 - y.mean()) ** 2 / syy),
+    "leverage-cutoff-k": ("leverage_cutoff", 2 / n),
+    "std-resid-no-leverage": ("standardized", e / s),
+    "std-resid-no-root": ("standardized", e / (s * (1 - h))),
+    "internal-for-external": ("studentized", u),
+    "cook-wrong-count": ("cooks_d", u**2 * h / (1 - h)),
+    "cook-no-square": ("cooks_d", e**2 * h / (2 * mse * (1 - h))),
+    "sign-lost": ("b0", -b0),
+    "decimal-slip": ("sxx", sxx / 10),
+    "percent-for-proportion": ("r_squared", 100 * r2),
+}
+
+r12, (c0, c1), log_sse = np.corrcoef(x, z)[0, 1], *least_squares(np.log(y), x)[:2]
+d0, d1 = least_squares(y, np.log(x))[0]
+m, NEW = c0 + c1 * AT, {"at": {"x": AT}}
+
+#: The formula, the options, the quantity and the wrong value.
+OF_OTHER_MODELS = {
+    "t-ignores-null": ("y ~ x", {"null": -1}, "t", t),
+    "p-wrong-tail": ("y ~ x", {"alternative": "greater"}, "p", stats.t.cdf(t, df)),
+    "p-two-tails": ("y ~ x", {"alternative": "less"}, "p", 2 * stats.t.cdf(t, df)),
+    "marginal-for-partial": ("y ~ x + z + w", {}, "b1", b1),
+    "df-always-two": ("y ~ x + z + w", {}, "df_residual", n - 2),
+    "r2-added": ("y ~ x + z", {}, "r_squared", r2 + least_squares(y, z)[2]),
+    "vif-from-model-r2": ("y ~ x + z", {}, "vif_b1", 1 / (1 - least_squares(y, x, z)[2])),
+    "vif-is-tolerance": ("y ~ x + z", {}, "vif_b2", 1 - r12**2),
+    "vif-unsquared": ("y ~ x + z", {}, "vif_b1", 1 / (1 - r12)),
+    "vif-scales-se": ("y ~ x + z", {}, "se_inflation_b1", 1 / (1 - r12**2)),
+    "no-back-transform": ("log(y) ~ x", NEW, "back_prediction", m),
+    "wrong-log-base": ("log(y) ~ x", NEW, "back_prediction", 10**m),
+    "back-transform-terms": ("log(y) ~ x", NEW, "back_prediction", np.exp(c0) + np.exp(c1 * AT)),
+    "median-as-mean": ("log(y) ~ x", NEW, "back_mean", np.exp(m)),
+    "log-percent-linear": ("log(y) ~ x", {}, "percent_b1", 100 * c1),
+    "x-not-transformed": ("y ~ log(x)", NEW, "prediction", d0 + d1 * AT),
+}
+
+GIVEN = {"b0": 2, "b1": 3, "b2": 5, "b3": 7, "r": 0.6, "sse_reduced": 90, "sse": 60, "q": 2}
+B0, B1, B2, B3 = (Symbol(f"b{j}") for j in range(4))
+
+#: What is asked, the context, and the wrong value.
+OF_EXERCISES = {
+    "partial-f-no-q": (Symbol("partial_f"), None, 7.5),
+    "r-rescaled": (Symbol("r"), {"c": 12}, 0.05),
+    "dummy-trap": (Symbol("k"), {"g": 4}, 4),
+    "dummy-is-mean": (B0 + B2, {"bj": B2}, 5),
+    "dummy-wrong-baseline": (B3 - B2, {"bj": B3}, 7),
+    "interaction-dropped": (B1 + B3, {}, 7),
+    "quadratic-slope": (B1 + 2 * B2 * 4, {}, 3),
+}
+
+
+def assert_named(mark, id):
+    assert mark.verdict == "mistake"
+    assert id in mark.mistakes
+
+
+@pytest.mark.parametrize("id", OF_A_LINE)
+def test_a_mistake_about_a_line_is_named(id):
+    name, value = OF_A_LINE[id]
+    checked = sr.fit("y ~ x", DATA).check(**{name: f"{value:.4g}"}, row=ROW, **NEW)
+    assert_named(checked[name], id)
+
+
+@pytest.mark.parametrize("id", OF_OTHER_MODELS)
+def test_a_mistake_about_another_model_is_named(id):
+    formula, options, name, value = OF_OTHER_MODELS[id]
+    assert_named(sr.fit(formula, DATA).check(**{name: f"{value:.5g}"}, **options)[name], id)
+
+
+@pytest.mark.parametrize("id", OF_EXERCISES)
+def test_a_mistake_that_needs_a_context_is_named(id):
+    tree, context, value = OF_EXERCISES[id]
+    sheet = Sheet(graph_for(Setting(k=3)), GIVEN | {"k": 3, "mse": 4}, exact=True)
+    target = Target(tree, mistakes=() if context is None else in_context(id, **context))
+    assert_named(Marker(sheet, {"part": target}).mark({"part": value})["part"], id)
+
+
+def test_rounding_the_slope_early_is_named_but_is_a_right_method():
+    fit = sr.fit(x=[1, 2, 3, 4, 5, 6], y=[2, 4, 5, 4, 7, 9])
+    mark = fit.check(b0=31 / 6 - 1.2 * 3.5)["b0"]
+    assert (mark.verdict, mark.mistakes) == ("imprecise", ("rounded-early",))
+
+
+def test_every_wrong_formula_is_tried_above():
+    tried = {*OF_A_LINE, *OF_OTHER_MODELS, *OF_EXERCISES, "rounded-early"}
+    assert {wrong.id for wrong in WRONG_FORMULAS} <= tried
+
+
+def test_every_mistake_has_words_of_its_own():
+    assert len({mistake.title for mistake in MISTAKES.values()}) == len(MISTAKES)
+    assert MISTAKES["slope-causal"].feedback.startswith("Nobody set x")
+    assert all(mistake.feedback.endswith((".", "?")) for mistake in MISTAKES.values())
+
+
+@pytest.mark.parametrize(
+    "id", ["sse-ssr-swapped", "std-resid-no-leverage", "internal-for-external"]
+)
+def test_another_books_convention_is_called_one(id):
+    name, value = OF_A_LINE[id]
+    assert "convention" in sr.fit("y ~ x", DATA).check(**{name: value}, row=ROW)[name].feedback
