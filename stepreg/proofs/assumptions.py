@@ -32,7 +32,7 @@ TRUE_LINE = assume(
     equal(y, beta0 + beta1 * x + error),
 )
 ERRORS = assume(
-    r"The errors have mean 0 and the same variance $\sigma^2$, and are uncorrelated", above(sigma)
+    "The errors are uncorrelated, with mean 0 and the same standard deviation", above(sigma)
 )
 
 MATRIX_LEAST_SQUARES = assume(

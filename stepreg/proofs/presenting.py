@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from stepreg.algebra.tree import Expr
+from stepreg.algebra.tree import Apply, Expr
 from stepreg.document import Block, Equation, Heading, Items, Link, Paragraph, Span, Styled
 from stepreg.document.nodes import plain
 from stepreg.proofs import names
@@ -14,12 +14,12 @@ from stepreg.proofs.proof import Assumption, Chain, Cited, Definition, Step, The
 from stepreg.proofs.result import Result
 from stepreg.proofs.theorems import THEOREMS
 from stepreg.proofs.wording import counted, listed, reason
+from stepreg.proofs.writing import usual_definitions
 
 
 def proof(key: str) -> Result:
     theorem = THEOREMS[key]
-    blocks = [each for title, part in _parts(theorem) for each in (Heading(title), *part)]
-    return Result(names.NAMES[key], [Paragraph(prose(theorem.idea)), *blocks], [_record(theorem)])
+    return Result(names.NAMES[key], _blocks(theorem), [_record(theorem)])
 
 
 def every_proof() -> Result:
@@ -27,12 +27,16 @@ def every_proof() -> Result:
     theorems = [THEOREMS[key] for key in names.NAMES]
     blocks: list[Block] = []
     for theorem in theorems:
-        blocks += [Heading(names.NAMES[theorem.key]), Paragraph(prose(theorem.idea))]
-        blocks += [each for title, part in _parts(theorem) for each in (Heading(title, 2), *part)]
+        blocks += [Heading(names.NAMES[theorem.key]), *_blocks(theorem)]
     proved = [theorem for theorem in theorems if not check(theorem)]
     tally = f"{len(proved)} of {len(theorems)} theorems are proved: {_tally(proved)}."
     blocks += [Heading("Summary"), Paragraph(tally)]
     return Result("Derivations", blocks, [_record(theorem) for theorem in theorems])
+
+
+def _blocks(theorem: Theorem) -> list[Block]:
+    parts = [each for title, part in _parts(theorem) for each in (Heading(title, 2), *part)]
+    return [Paragraph(prose(theorem.idea)), *parts]
 
 
 def _parts(theorem: Theorem) -> Iterator[tuple[str, Sequence[Block]]]:
@@ -40,10 +44,10 @@ def _parts(theorem: Theorem) -> Iterator[tuple[str, Sequence[Block]]]:
     yield "To show", [equation(each) for each in theorem.statements]
     if theorem.assumptions:
         yield "Assume", [Items([_assumed(each) for each in theorem.assumptions])]
-    if definitions := [fact for fact in theorem.facts if isinstance(fact, Definition)]:
-        yield "Definitions", [Items([_defined(each) for each in definitions])]
-    if cited := _cited_by(theorem):
-        yield "Proved earlier", [Items([_reference(each) for each in cited])]
+    if notation := _notation(theorem):
+        yield "Definitions", [Items(notation)]
+    if theorem.cited:
+        yield "Proved earlier", [Items([_reference(each) for each in theorem.cited])]
     yield "Proof", [block for chain in theorem.chains for block in _chain(chain, failure)]
     if failure:
         yield "Conclusion", [Paragraph([Styled("Not proved: ", "bad"), f"{failure.why}."])]
@@ -56,15 +60,27 @@ def _assumed(assumption: Assumption) -> list[Span]:
     return [*prose(assumption.words), *([": ", *statements] if statements else []), "."]
 
 
+def _notation(theorem: Theorem) -> list[list[Span]]:
+    """The definitions that the proof uses, and those of any other symbols that it shows."""
+    lines = [
+        line for chain in theorem.chains for at, step in chain.links for line in (at, step.line)
+    ]
+    shown = dict.fromkeys(node for line in lines for node in line.walk())
+    earlier = [each for cited in theorem.foundations for each in cited.definitions]
+    definitions = theorem.definitions + [
+        each for each in earlier if each.statements[0].left in shown
+    ]
+    definitions += usual_definitions(shown)
+    has_sums = any(isinstance(node, Apply) and node.function == "total" for node in shown)
+    sums = [prose(r"$\sum$ adds over all $n$ observations.")] if has_sums else []
+    return sums + [_defined(each) for each in dict.fromkeys(definitions)]
+
+
 def _defined(definition: Definition) -> list[Span]:
     """The formula, with the quantity's title if the graph has one."""
     (statement,) = definition.statements
     known = [each for each in line_graph().values() if each.symbol == statement.left]
     return [*(f"{quantity.title}: " for quantity in known), stated(statement)]
-
-
-def _cited_by(theorem: Theorem) -> list[Theorem]:
-    return [fact for fact in theorem.facts if isinstance(fact, Theorem)]
 
 
 def _reference(theorem: Theorem) -> list[Span]:
@@ -96,17 +112,11 @@ def _tally(theorems: Sequence[Theorem]) -> str:
     return f"{checked}, and {counted(cited, 'cited fact')} taken on trust" if cited else checked
 
 
-def _foundations(theorem: Theorem) -> list[Theorem]:
-    """Every theorem that this one rests on, however far back."""
-    earlier = (each for cited in _cited_by(theorem) for each in (cited, *_foundations(cited)))
-    return list(dict.fromkeys(earlier))
-
-
 def _summary(theorem: Theorem) -> list[Span]:
     sizes = "n and p" if theorem.key in names.WITH_MATRICES else "n"
     summary: list[Span] = [Styled("Proved", "good"), f", so true for every {sizes}: "]
     summary.append(f"{_tally([theorem])}.")
-    if earlier := _foundations(theorem):
+    if earlier := theorem.foundations:
         summary.append(
             f" It rests on {counted(len(earlier), 'earlier theorem')}: {_tally(earlier)}."
         )

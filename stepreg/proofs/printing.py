@@ -1,8 +1,5 @@
 """Print lines as a textbook does. What is printed is the very tree that is checked."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 from stepreg.algebra.printing import (
     ATOM,
     BIG_SUM,
@@ -20,18 +17,19 @@ from stepreg.document.tex import chain_latex
 from stepreg.proofs.notation import Matrix, ones
 from stepreg.proofs.proof import Statement
 
+#: What each function is called in print.
+CALLED = {
+    "expectation": "E",
+    "variance": "Var",
+    "covariance": "Cov",
+    "normal": "N",
+    "trace": "tr",
+    "determinant": "det",
+}
+
 
 class LineText(TextPrinter):
     prime, inverse, by, nothing = "'", "⁻¹", "·", ""
-    templates: ClassVar[Mapping[str, str]] = {
-        **TextPrinter.templates,
-        "expectation": "E[{0}]",
-        "variance": "Var({0})",
-        "covariance": "Cov({0}, {1})",
-        "normal": "N({0}, {1})",
-        "trace": "tr({0})",
-        "determinant": "det({0})",
-    }
 
     def binding(self, node: Expr) -> int:
         """A product that ends in Σ is as loose as the Σ, which would swallow what follows."""
@@ -71,7 +69,12 @@ class LineText(TextPrinter):
                 return self.operand(matrix, ATOM) + self.inverse
             case Apply("derivative", (function, variable)):
                 return self.derivative(function, self.print(variable))
+            case Apply(function, operands) if function in CALLED:
+                return self.named(CALLED[function], ", ".join(map(self.print, operands)))
         return super().call(node)
+
+    def named(self, name: str, inside: str) -> str:
+        return f"E[{inside}]" if name == "E" else f"{name}({inside})"
 
     def derivative(self, function: Expr, variable: str) -> str:
         if isinstance(function, Symbol):
@@ -81,15 +84,11 @@ class LineText(TextPrinter):
 
 class LineLatex(LineText, LatexPrinter):
     prime, inverse, by, nothing = r"^{\prime}", "^{-1}", r" \cdot ", " "
-    templates: ClassVar[Mapping[str, str]] = {
-        **LatexPrinter.templates,
-        "expectation": r"\mathrm{{E}}\left[{0}\right]",
-        "variance": r"\mathrm{{Var}}\left({0}\right)",
-        "covariance": r"\mathrm{{Cov}}\left({0},\, {1}\right)",
-        "normal": r"\mathrm{{N}}\left({0},\, {1}\right)",
-        "trace": r"\mathrm{{tr}}\left({0}\right)",
-        "determinant": r"\det\left({0}\right)",
-    }
+
+    def named(self, name: str, inside: str) -> str:
+        is_tall = self.bracket(inside).startswith(r"\left")
+        square = rf"\left[{inside}\right]" if is_tall else f"[{inside}]"
+        return rf"\mathrm{{{name}}}" + (square if name == "E" else self.bracket(inside))
 
     def derivative(self, function: Expr, variable: str) -> str:
         if isinstance(function, Symbol):

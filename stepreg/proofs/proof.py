@@ -108,6 +108,20 @@ class Theorem:
         """All that the steps use, each once."""
         return list(dict.fromkeys(fact for step in self.steps for fact in facts_of(step)))
 
+    @property
+    def cited(self) -> list[Theorem]:
+        return [fact for fact in self.facts if isinstance(fact, Theorem)]
+
+    @property
+    def definitions(self) -> list[Definition]:
+        return [fact for fact in self.facts if isinstance(fact, Definition)]
+
+    @property
+    def foundations(self) -> list[Theorem]:
+        """Every theorem that this one rests on, however far back."""
+        earlier = (each for cited in self.cited for each in (cited, *cited.foundations))
+        return list(dict.fromkeys(earlier))
+
 
 Fact: TypeAlias = Definition | Assumption | Chain | Theorem
 

@@ -1,5 +1,6 @@
 """Shorthand for writing proofs down. Definitions and results are read from the formula graph."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -47,6 +48,12 @@ def definition(quantity: Symbol) -> Definition:
     if quantity.name in DERIVED:
         raise ValueError(f"the formula for {quantity.name} is a theorem: cite that")
     return Definition((formula(quantity.name),))
+
+
+def usual_definitions(trees: Iterable[Expr]) -> list[Definition]:
+    """The graph's definitions of any of these that are quantities with one."""
+    symbols = (tree for tree in trees if type(tree) is Symbol and tree.name not in DERIVED)
+    return [definition(each) for each in symbols if graph_for(SIMPLE).routes[each.name]]
 
 
 def let(symbol: Symbol, meaning: Expr) -> Definition:

@@ -67,6 +67,11 @@ def test_the_counterexample_is_one_by_hand():
     assert (example["left"], example["right"]) == (-1 + 10 - 3, 0)
 
 
+def test_the_counterexample_shows_the_columns_that_it_needs():
+    text = " ".join(prove("sum(y*e) = 0").to_text().split())
+    assert "1 1 2 −1 2 5 3 2 3 3 4 −1" in text
+
+
 def test_a_matrix_counterexample_shows_both_matrices():
     example = prove("H = I").data["theorems"][0]["counterexample"]
     np.testing.assert_allclose(example["left"][0], [5 / 6, 1 / 3, -1 / 6], rtol=1e-12)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from operator import and_
 
-from stepreg.algebra.tree import Apply, Expr, Number, Symbol
-from stepreg.proofs.notation import ZERO, T, det, line_graph, n, ungrouped
+from stepreg.algebra.tree import Apply, Expr, Number
+from stepreg.proofs.notation import ZERO, T, det, n, ungrouped
 from stepreg.proofs.proof import Statement
-from stepreg.proofs.writing import DERIVED, formula
+from stepreg.proofs.writing import usual_definitions
 
 # What is known of a sign, as two bits.
 UNKNOWN, NOT_NEGATIVE, NOT_ZERO, POSITIVE = range(4)
@@ -71,6 +71,4 @@ class Signs:
 
 
 def _defined_as(tree: Expr) -> list[Expr]:
-    if type(tree) is Symbol and tree.name not in DERIVED and line_graph().routes[tree.name]:
-        return [formula(tree.name).right]
-    return []
+    return [each.statements[0].right for each in usual_definitions([tree])]

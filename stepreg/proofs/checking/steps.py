@@ -56,8 +56,7 @@ class Context:
 
     def __init__(self, theorem: Theorem, done: Sequence[Chain]) -> None:
         self.theorem, self.done = theorem, done
-        definitions = [fact for fact in theorem.facts if isinstance(fact, Definition)]
-        facts: list[Fact] = [*theorem.assumptions, *definitions, *done]
+        facts: list[Fact] = [*theorem.assumptions, *theorem.definitions, *done]
         self.signs = Signs(statement for fact in facts for statement in fact.statements)
         self.form = NormalForm(self.signs, knows_errors=ERRORS in theorem.assumptions)
 

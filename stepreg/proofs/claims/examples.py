@@ -3,6 +3,7 @@
 import operator
 import random
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from stepreg.algebra.functions import FUNCTIONS
@@ -52,7 +53,9 @@ class Example:
     right: Real | list[list[Real]]
     is_against: bool
     row: int | None = None
-    quantities: Mapping[str, Real] = field(default_factory=dict)
+    #: What a reader needs to follow it: numbers such as b₁, and columns such as e.
+    numbers: Mapping[str, Real] = field(default_factory=dict)
+    more_columns: Mapping[str, Sequence[Real | None]] = field(default_factory=dict)
 
 
 def examples(claim: Claim) -> Iterator[Example]:
@@ -69,8 +72,10 @@ def examples(claim: Claim) -> Iterator[Example]:
             is_against = data.can_compare(left, right) and not HOLDS[statement.relation](
                 left, right
             )
-            shown = data.quantities(statement.gap)
-            yield Example(data.columns, left, right, is_against, row + 1 if by_row else None, shown)
+            shown = data.workings(statement.gap) if is_against else ({}, {})
+            yield Example(
+                data.columns, left, right, is_against, row + 1 if by_row else None, *shown
+            )
 
 
 def _data_sets() -> Iterator[tuple[list[int], list[int]]]:
@@ -90,7 +95,7 @@ class _Data:
         self.columns, self.definitions = columns, definitions
         self.given = {"n": len(columns["x"]), "new_x": new_x}
         self._values: dict[tuple[int, int], Real] = {}
-        self._used_new_x = False
+        self._used: dict[str, Symbol] = {}
 
     def value(self, tree: Expr, row: int) -> Real:
         is_total = isinstance(tree, Apply) and tree.function == "total"
@@ -102,12 +107,19 @@ class _Data:
             self._values[key] = value
         return self._values[key]
 
-    def quantities(self, tree: Expr) -> dict[str, Real]:
-        """The single numbers that an expression names, and the new x if it rests on one."""
-        symbols = [node for node in tree.walk() if isinstance(node, Symbol)]
-        numbers = (each for each in symbols if not depends_on_row(each))
-        values = {each.name: self.value(each, 0) for each in numbers}
-        return values | ({"new_x": Real.of(self.given["new_x"])} if self._used_new_x else {})
+    def workings(self, tree: Expr) -> tuple[dict[str, Real], dict[str, list[Real | None]]]:
+        """The numbers and the columns that an expression names, and the line that it rests on."""
+        wanted = dict.fromkeys(["new_x", "b0", "b1", "y_hat", *tree.names()])
+        used = [self._used[name] for name in wanted if name in self._used.keys() - self.columns]
+        numbers = {each.name: self.value(each, 0) for each in used if not depends_on_row(each)}
+        return numbers, {each.name: self._column(each) for each in used if depends_on_row(each)}
+
+    def _column(self, symbol: Symbol) -> list[Real | None]:
+        column: list[Real | None] = [None] * self.given["n"]
+        for row in range(self.given["n"]):
+            with suppress(ArithmeticError, ValueError):
+                column[row] = self.value(symbol, row)
+        return column
 
     def can_compare(self, left: Real, right: Real) -> bool:
         if left.is_exact and right.is_exact:
@@ -118,13 +130,14 @@ class _Data:
         return max(1, *(abs(float(value)) for value in self._values.values()))
 
     def _worked_out(self, tree: Expr, row: int) -> Real:
+        if isinstance(tree, Symbol):
+            self._used[tree.name] = tree
         match tree:
             case Number():
                 return Real(tree.value)
             case Symbol(name) if name in self.columns:
                 return Real.of(self.columns[name][row])
             case Symbol(name) if name in self.given:
-                self._used_new_x |= name == "new_x"
                 return Real.of(self.given[name])
             case Symbol(name):
                 return self.value(self.definitions[name], row)

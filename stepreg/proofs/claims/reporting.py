@@ -9,12 +9,14 @@ from stepreg.algebra.tree import Expr, Number
 from stepreg.document import (
     Block,
     Equation,
+    Heading,
     Items,
     Link,
     Math,
     Matrix,
     Note,
     Paragraph,
+    Span,
     Styled,
     Table,
 )
@@ -40,18 +42,17 @@ def true(claim: Claim, fewest_rows: int = 1) -> Result:
 
 
 def false(claim: Claim, example: Example) -> Result:
-    rows = [[str(cell) for cell in row] for row in zip(*example.columns.values(), strict=True)]
     where = "X is every column but y. Then" if claim.has_matrices else "On this data"
     blocks: list[Block] = [
         Paragraph([Styled("It is false.", "bad"), " It fails on this small data set."]),
-        Table(list(example.columns), rows),
+        _table(example),
         Paragraph(f"In row {example.row}:" if example.row else f"{where}:"),
         *_workings(claim, example),
     ]
     record = {
         "data": example.columns,
         "row": example.row,
-        "quantities": {name: float(value) for name, value in example.quantities.items()},
+        "quantities": {name: float(value) for name, value in example.numbers.items()},
         "left": _floats(example.left),
         "right": _floats(example.right),
     }
@@ -81,7 +82,13 @@ def _result(claim: Claim, proved: bool | None, blocks: Sequence[Block], **more: 
     statement, model = claim.statement, _model(claim)
     assumptions = [model, *more.pop("assumptions", [])]
     record = {"name": stated(statement).text, "assumptions": assumptions, "steps": []}
-    body = [equation(statement), Paragraph(model), *blocks, *map(Note, claim.notes)]
+    body = [
+        equation(statement),
+        Paragraph(model),
+        Heading("Verdict", 2),
+        *blocks,
+        *map(Note, claim.notes),
+    ]
     return Result(TITLE, body, [{**record, "proved": proved, **more}])
 
 
@@ -93,10 +100,24 @@ def _model(claim: Claim) -> str:
     return "The model is the least-squares line through (0, 0), with SST and SSR taken about ȳ."
 
 
+def _table(example: Example) -> Table:
+    header: list[Span] = [
+        *example.columns,
+        *(math(line_graph()[name].symbol) for name in example.more_columns),
+    ]
+    columns = [[str(cell) for cell in column] for column in example.columns.values()]
+    columns += [list(map(_cell, column)) for column in example.more_columns.values()]
+    return Table(header, list(zip(*columns, strict=True)))
+
+
+def _cell(value: Real | None) -> str:
+    return "undefined" if value is None else _links(value)[0].right.text
+
+
 def _workings(claim: Claim, example: Example) -> list[Block]:
     """The quantities that the claim names, and then each side that is more than one of those."""
     values: dict[Expr, Any] = {
-        line_graph()[name].symbol: value for name, value in example.quantities.items()
+        line_graph()[name].symbol: value for name, value in example.numbers.items()
     }
     values |= {claim.statement.left: example.left, claim.statement.right: example.right}
     return [_valued(tree, value) for tree, value in values.items() if not isinstance(tree, Number)]
@@ -104,7 +125,7 @@ def _workings(claim: Claim, example: Example) -> list[Block]:
 
 def _valued(tree: Expr, value: Real | list[list[Real]]) -> Block:
     if not isinstance(value, Real):
-        return Matrix(math(tree), [[_links(cell)[0].right.text for cell in row] for row in value])
+        return Matrix(math(tree), [list(map(_cell, row)) for row in value])
     return Equation(math(tree), _links(value))
 
 

@@ -17,8 +17,8 @@ df_model, df = quantities("df_model df_residual")
 explained = y_hat - mean_y
 
 _cross_term = chain(
-    "Squaring the two parts' sum will leave their product: the cross term. First show that "
-    "it adds up to 0.",
+    "The square of a sum of two parts has a cross term, their product. First show that these "
+    "products add up to 0.",
     Σ(explained * e),
     step(Σ((b0 + b1 * x - mean_y) * e), y_hat),
     step(Σ(b0 * e + b1 * x * e - mean_y * e), "multiply out"),
