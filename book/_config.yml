@@ -29,12 +29,21 @@ sphinx:
       - sphinx_external_toc
       - sphinx_multitoc_numbering
       - book.extension
-    include_patterns: [book/*.md, book/checker/*.md, "lessons/[0-9]*.md"]
+    include_patterns:
+      - book/*.md
+      - book/checker/*.md
+      - docs/exercises.md
+      - docs/instructors.md
+      - lessons/[0-9]*.md
     nb_custom_formats:
       .md: book.extension.running.read
     nb_merge_streams: true
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
+    autodoc_typehints: none
+    autodoc_member_order: groupwise
+    default_role: literal
+    toc_object_entries_show_parents: hide
     language: en
     nitpicky: true
     myst_heading_anchors: 3

@@ -41,6 +41,9 @@ parts:
       - file: book/checker/index
       - file: book/progress
       - file: book/instructors
+        sections:
+          - file: docs/instructors
+          - file: docs/exercises
   - caption: Reference
     chapters:
       - file: book/formulas

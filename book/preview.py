@@ -36,7 +36,6 @@ def find(word: str) -> str:
 def build_only(wanted: list[str], folder: Path, variants: int = 1) -> bool:
     """The other pages are cut down to their titles, so that links to them still work."""
     sources = folder / "sources"
-    shutil.copytree(ROOT / "docs", sources / "docs", dirs_exist_ok=True)
     for page in pages():
         original, copy = ROOT / f"{page}.md", sources / f"{page}.md"
         text = original.read_text(encoding="utf-8") if original.exists() else ""

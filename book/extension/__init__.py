@@ -25,7 +25,7 @@ DIRECTIVES = {
     "interactive": interactive.Interactive,
     "exercise": exercises.OneExercise,
     "exercises": exercises.LessonExercises,
-    "formula-sheet": reference.FormulaSheet,
+    "formulas": reference.Formulas,
     "proof-list": reference.ProofList,
     "data-sets": reference.DataSets,
 }
@@ -38,6 +38,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("exercise_variants", 6, "env")
     app.connect("config-inited", find_files)
     app.connect("builder-inited", write_assets)
+    app.connect("source-read", reference.unlink_other_docs)
     app.connect("html-page-context", downloads.offer_notebook)
     for sheet in ("stepreg.css", "book.css", "boxes.css", "figures.css"):
         app.add_css_file(sheet, priority=900)
