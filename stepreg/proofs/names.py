@@ -93,6 +93,7 @@ MATRIX_SST_SPLIT = "matrix-sst-split"
 ALIASES = {
     "b1": "slope",
     "b0": "intercept",
+    "sum(h) = 2": "leverages-sum",
     "ANOVA": "sst-split",
     "Var(b1)": "slope-variance",
     "Var(b0)": "intercept-variance",
@@ -135,7 +136,7 @@ def command(key: str) -> str:
 
 def _plain(typed: str) -> str:
     """A name without the differences that cannot change its meaning: t², t^2 and t**2 are one."""
-    text = unicodedata.normalize("NFKC", re.sub("[Σ∑]", "sum", typed))
+    text = unicodedata.normalize("NFKC", re.sub(r"[Σ∑]|\bsum +(?=\w)", "∑", typed))
     text = (
         re.sub("(?<![A-Za-z])H(?=[Hy]?(?![A-Za-z]))", "hat matrix", text).lower().strip()
     )  # not h

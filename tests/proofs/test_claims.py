@@ -25,7 +25,7 @@ sqrt(r^2) = r; sqrt(f) = t; r = sqrt(R2); sqrt(x^2) = x; abs(b1) = b1; sqrt(sxy^
 r < 1; sse > 0; sxx > 0; r != 0; b1 >= 0; n > 2; e = 0; sum(x^2) = sum(x)^2; b1 = sxy/syy
 F = t*2; F = t^3; h^2 = h; Σx^e = 0; prediction = ybar; mse = sse/(n - 1); b1 = 1.0000000001*sxy/sxx
 sqrt(sxx + syy) = sqrt(sxx) + sqrt(syy); log(sxx + syy) = log(sxx) + log(syy)
-y'e = 0; tr(H) = 2; tr(H) = n; X'X = I; Hy = y
+sum(x - mean_x)*y = sxy; y'e = 0; tr(H) = 2; tr(H) = n; X'X = I; Hy = y
 """
 #: None of these may come out as true, or as false.
 UNDECIDED = """

@@ -21,6 +21,7 @@ from stepreg.proofs.theorems import THEOREMS
         ("slope", ["b1 = Sxy/Sxx", "b_1 = S_xy / S_xx", "Slope", "the slope"]),
         ("r-squared", ["R^2 = r^2", "R2 = r2", "r squared"]),
         ("sst-split", ["sst=ssr+sse", "anova"]),
+        ("residuals-sum", ["Σe=0", "∑e = 0", "sum e = 0"]),
         ("r-bounds", ["-1 <= r <= 1"]),
         ("slope-unbiased", ["E(b1) = beta1"]),
         ("expected-sse", ["E[SSE] = (n - 2)*sigma^2"]),
