@@ -11,7 +11,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from scipy import stats
 
-METHODS = ("deviations", "sums", "correlation")
+METHODS = ("deviations", "sums", "means", "correlation")
 
 #: Mean, standard deviation and decimal places.
 KINDS_OF_X = [
@@ -86,6 +86,8 @@ class Student:
         if self.method == "sums":
             sxx, syy = self.xx - sum(x) ** 2 / n, self.yy - sum(y) ** 2 / n
             sxy = self.xy - sum(x) * sum(y) / n
+        elif self.method == "means":
+            sxx, syy, sxy = self.xx - n * mx**2, self.yy - n * my**2, self.xy - n * mx * my
         else:
             sxx, syy = sum(self.jot((a - mx) ** 2) for a in x), sum((b - my) ** 2 for b in y)
             sxy = sum(self.jot((a - mx) * (b - my)) for a, b in zip(x, y, strict=True))
@@ -137,17 +139,17 @@ class Student:
         errors = [b - self.jot(self.b0 + self.b1 * a) for a, b in pairs]
         sst = self.write("sst", self.syy, sst_uncentred=lambda: self.yy)
         explained = self.jot(self.b1 * self.sxy)
-        ways = {"deviations": dot(errors, errors), "sums": sst - explained}
+        ways = {"deviations": dot(errors, errors), "correlation": (1 - self.r**2) * sst}
         sse = self.write(
             "sse",
-            ways.get(self.method, (1 - self.r**2) * sst),
+            ways.get(self.method, sst - explained),
             sse_absolute=lambda: sum(map(abs, errors)),
             sse_ssr_swapped=lambda: explained,
         )
-        ways = {"deviations": 1 - sse / sst, "sums": explained / sst}
+        ways = {"deviations": 1 - sse / sst, "correlation": self.r**2}
         self.write(
             "r_squared",
-            ways.get(self.method, self.r**2),
+            ways.get(self.method, explained / sst),
             r2_unexplained=lambda: sse / sst,
             r2_is_r=lambda: self.r,
             r2_negative=lambda: self.r * abs(self.r),

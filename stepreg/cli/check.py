@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from stepreg.algebra.printing import to_text
 from stepreg.api.checking import check_answers
 from stepreg.cli import options
+from stepreg.document import Document, Paragraph
 from stepreg.document.terminal import write
 from stepreg.errors import InputError
 from stepreg.formulas import Quantity, Question
@@ -57,7 +58,7 @@ def _asked_for(model: Model, question: Question) -> dict[str, str]:
             if typed.lower() == "q":
                 return _finished(answers)
             mark = check_answers(model, {**answers, quantity.name: typed}, question).marks[-1]
-            write(f"  {mark.feedback}", sys.stderr)
+            Document("", [Paragraph(mark.feedback)]).print(sys.stderr)
             if mark.verdict != "unreadable":
                 answers[quantity.name] = typed
                 break

@@ -55,7 +55,7 @@ class Checked(Document):
 
     def _table(self) -> Table:
         rows: list[list[Inline]] = [
-            [[SIGNS[mark.verdict], " ", Math.of(self._graph[mark.name].symbol)], mark.feedback]
+            [SIGNS[mark.verdict], Math.of(self._graph[mark.name].symbol), mark.feedback]
             for mark in self.marks
         ]
         return Table((), rows)

@@ -14,7 +14,7 @@ from stepreg.formulas.names import resolve
 from stepreg.marking.calculator import calculate, keyed_in
 from stepreg.marking.mistakes import wrong_routes
 from stepreg.marking.mistakes.slips import SIGN
-from stepreg.marking.replay import dice
+from stepreg.marking.students import dice
 from stepreg.marking.targets import Target
 from stepreg.marking.verdicts import Cause, Finding
 

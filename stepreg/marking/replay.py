@@ -8,8 +8,6 @@ from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Mapping
-from functools import lru_cache
-from hashlib import shake_128
 
 import numpy as np
 
@@ -19,32 +17,8 @@ from stepreg.marking.calculator import calculate, round_to
 from stepreg.marking.key import COUNT
 from stepreg.marking.network import Network, Step
 from stepreg.marking.reading import Reading
+from stepreg.marking.students import dice, rounding, routes_taken
 from stepreg.marking.verdicts import Cause
-
-#: Habits of rounding, as (figures, decimals): whichever keeps more is used.
-HABITS = np.array(
-    [(3, -99), (3, -99), (3, -99), (4, -99), (4, -99), (5, -99), (6, -99), (2, 2), (2, 3), (2, 4)]
-)
-UNROUNDED = 15
-
-
-@lru_cache(maxsize=4096)
-def dice(about: str, students: int) -> Value:
-    """A number in [0, 1) for each student, the same on every run. The first student's is 0."""
-    throws = np.frombuffer(shake_128(about.encode()).digest(2 * students), "<u2") / 65536
-    throws[0] = 0
-    return throws
-
-
-@lru_cache(maxsize=4096)
-def _habits(name: str, students: int) -> tuple[Value, Value]:
-    """Half the students keep to one habit and half vary. Many leave the plain totals unrounded."""
-    throws = np.where(dice("varies", students) < 0.5, dice("habit", students), dice(name, students))
-    figures, decimals = HABITS[(throws * len(HABITS)).astype(int)].T
-    keeps = dice(f"keeps {name}", students) < 0.4 * (dice("skips", students) > 0.5)
-    if name.startswith("sum_"):
-        keeps = dice("totals", students) < 0.6
-    return np.where(keeps, UNROUNDED, figures), decimals
 
 
 class Replay:
@@ -100,9 +74,8 @@ class Replay:
         self._carried[name] = self._as_typed(name, carried) if name in self.typed else carried
 
     def _by_right_routes(self, name: str, step: Step) -> Value:
-        """A quarter of the students keep to the usual route, and the rest take any."""
-        throws = np.maximum(dice(f"route {name}", self.students) - 0.25, 0) / 0.75
-        choices = self._choices[name] = (throws * len(step.routes)).astype(int)
+        labels = tuple(route.label for route in step.routes)
+        choices = self._choices[name] = routes_taken(name, labels, self.students)
         found = None
         for number, route in enumerate(step.routes):
             by_machine = self.network.is_by_machine(route)
@@ -133,7 +106,7 @@ class Replay:
             is_kept = bool(COUNT.fullmatch(name))
         else:
             is_kept = float(f"{self.network.true(name):.8g}") == self.network.true(name)
-        return value if is_kept else round_to(value, *_habits(name, self.students))
+        return value if is_kept else round_to(value, *rounding(name, self.students))
 
     def _as_typed(self, name: str, own: Value) -> Value:
         """Most carry on from the typed answer. Some kept more digits, and a few never used it."""

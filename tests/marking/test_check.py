@@ -218,9 +218,9 @@ def test_the_command(run):
     status, output, _ = run(*COMMAND, "sxy=21.5", "b1=0.697", "b0=2.73")
     assert status == 1
     assert output.splitlines() == [
-        "✓ Sxy  Right.",
-        "✗ b₁   This is what you get if you divide Sxy by Syy. Which variable is the predictor?",
-        "→ b₀   Follows correctly from your b₁. Fix that, and this will come right.",
+        "✓  Sxy  Right.",
+        "✗  b₁   This is what you get if you divide Sxy by Syy. Which variable is the predictor?",
+        "→  b₀   Follows correctly from your b₁. Fix that, and this will come right.",
     ]
 
 

@@ -6,7 +6,9 @@ import pytest
 import stepreg as sr
 from stepreg.algebra.tree import Symbol
 from stepreg.formulas import Setting, Sheet, graph_for
+from stepreg.formulas.declaring import RECIPES
 from stepreg.marking import Marker, Precision, Target
+from stepreg.marking.students import SCHOOLS
 
 B0, B1 = Symbol("b0"), Symbol("b1")
 TARGETS = {
@@ -110,3 +112,7 @@ def test_bands_carry_the_feedback_for_mistakes(marker):
 )
 def test_a_key_is_written_as_a_student_would(value, precision, written):
     assert precision.write(value) == written
+
+
+def test_the_replayed_students_are_taught_routes_that_exist():
+    assert set().union(*SCHOOLS) <= {recipe.formula.__name__ for recipe in RECIPES}
