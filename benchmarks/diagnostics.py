@@ -6,6 +6,7 @@ several runs, in CPU time, each from a new fit. Influence is all the measures, w
 """
 
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,13 +14,13 @@ from pathlib import Path
 
 import numpy as np
 import statsmodels.api as sm
-from selection import king_county, milliseconds, with_r
+from selection import king_county, milliseconds
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import stepreg as sr
 
 R_SCRIPT = """
-fit <- lm(y ~ ., read.csv(commandArgs(TRUE)[1]))
+fit <- lm(y ~ ., read.csv(file("stdin")))
 least <- function(times, work) 1000 / times * min(replicate(5,
   sum(system.time(for (i in 1:times) work())[1:2])))
 cat(least(20, function() influence.measures(fit)), least(100, function() car::vif(fit)))
@@ -40,6 +41,13 @@ def with_statsmodels(data):
     ]
 
 
+def with_r(data):
+    if not shutil.which("Rscript"):
+        return [np.nan, np.nan]
+    table = data.to_csv(index=False).encode()
+    return map(float, subprocess.check_output(["Rscript", "-e", R_SCRIPT], input=table).split())
+
+
 def report(*options):
     """The CPU seconds of the whole command, and the megabytes of its page."""
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
@@ -55,7 +63,7 @@ def main():
     data = king_county()
     print("| Work | stepreg (ms) | statsmodels | R | Fastest peer / stepreg |")
     print("| --- | --- | --- | --- | --- |")
-    times = zip(with_stepreg(data), with_statsmodels(data), with_r(data, R_SCRIPT), strict=False)
+    times = zip(with_stepreg(data), with_statsmodels(data), with_r(data), strict=True)
     for task, (ours, *peers) in zip(("Influence", "VIFs"), times, strict=True):
         cells = " | ".join(f"{each:.4g}" for each in (ours, *peers))
         print(f"| {task} | {cells} | {np.nanmin(peers) / ours:.1f} |")

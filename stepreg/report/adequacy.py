@@ -51,8 +51,8 @@ def _without_the_influential(
         return
     if gone := [name for name in conditions.concerns if name not in (*rest, "autocorrelation")]:
         yield Paragraph(
-            f"Without {rows_named(rows)}, the residuals would show no clear {joined(gone)}. So read "
-            "“Unusual rows”, below, before you change the model."
+            f"Without {rows_named(rows)}, the residuals would show no clear {joined(gone)}. "
+            "So read “Unusual rows”, below, before you change the model."
         )
 
 
