@@ -1,0 +1,108 @@
+"""The assignment file: which exercises, for how many points, under which credit rules."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+from stepreg.course.authoring.exercise import Exercise, _text_of
+from stepreg.course.authoring.front import Entries, Node, read_front
+from stepreg.course.bank import find
+from stepreg.course.language.code import Code
+from stepreg.course.variant import Stored, Variant
+from stepreg.marking import CREDITS
+
+FORMAT = 1
+MAX_EXERCISES, MAX_POINTS = 200, 10_000
+SETTINGS = ("format", "title", "instructions", "hints", "exercises", "credit")
+_YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
+
+
+class Entry(Stored):
+    """One exercise of an assignment. Without `points`, it is worth what its parts add up to."""
+
+    exercise: str
+    points: float | None = None
+
+    def worth(self, variant: Variant) -> float:
+        return self.points or sum(part.points for part in variant.question.parts)
+
+
+class Settings(Stored):
+    title: str
+    instructions: str = ""
+    hints: bool = False
+    exercises: list[Entry]
+    credit: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    settings: Settings
+    exercises: list[Exercise]
+
+
+def read_assignment(path: Path) -> Assignment:
+    front = read_front(Code(_text_of(path), str(path), 1)).only(SETTINGS)
+    if (version := front.code("format")) and version.text != str(FORMAT):
+        raise version.fault(f"This stepreg reads format {FORMAT}, not {version.text}.")
+    listed = [_entry(node, front, path.parent) for node in _listed(front)]
+    settings = Settings(
+        title=_words(front, "title") or path.stem,
+        instructions=_words(front, "instructions"),
+        hints=_switch(front, "hints"),
+        exercises=[entry for entry, _ in listed],
+        credit=_credit(front.entries("credit")),
+    )
+    return Assignment(path.stem, settings, [exercise for _, exercise in listed])
+
+
+def _listed(front: Entries) -> list[Node]:
+    nodes = front.values.get("exercises")
+    if not isinstance(nodes, list) or not 1 <= len(nodes) <= MAX_EXERCISES:
+        raise front.keys.get("exercises", front.place).fault(
+            f"Under 'exercises:', list 1 to {MAX_EXERCISES} exercises, each on a line that "
+            "starts with '- '. `stepreg exercises list` shows their names."
+        )
+    return nodes
+
+
+def _entry(node: Node, front: Entries, folder: Path) -> tuple[Entry, Exercise]:
+    entries = node if isinstance(node, Entries) else Entries(front.place, {"exercise": node}, {})
+    name = entries.only(("exercise", "points")).values.get("exercise")
+    if not isinstance(name, Code):
+        raise entries.place.fault("Write '- NAME', or '- exercise: NAME' with 'points:' under it.")
+    with name.blamed():
+        exercise = find(name.text, folder)
+    points = entries.code("points")
+    worth = _number(points, "points", 0.01, MAX_POINTS) if points else None
+    return Entry(exercise=exercise.name, points=worth), exercise
+
+
+def _credit(entries: Entries) -> dict[str, float]:
+    codes = {verdict: entries.code(verdict) for verdict in entries.only(CREDITS).values}
+    return {verdict: _number(code, "A credit", 0, 1) for verdict, code in codes.items() if code}
+
+
+def _number(code: Code, what: str, least: float, most: float) -> float:
+    try:
+        value = float(code.text)
+    except ValueError:
+        value = math.nan
+    if not least <= value <= most:
+        raise code.fault(f"{what} must be a number from {least} to {most}, such as 0.5.")
+    return value
+
+
+def _words(front: Entries, name: str) -> str:
+    code = front.code(name)
+    return code.text if code else ""
+
+
+def _switch(front: Entries, name: str) -> bool:
+    code = front.code(name)
+    if code and code.text.lower() not in (*_YES, *_NO):
+        raise code.fault(f"{name} must be true or false.")
+    return code is not None and code.text.lower() in _YES

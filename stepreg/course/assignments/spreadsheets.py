@@ -1,0 +1,102 @@
+"""Tables about people: reading them with their names intact, and writing them as plain text."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from stepreg.data import read_table
+from stepreg.document.characters import defused
+from stepreg.errors import InputError
+
+#: What letters of other alphabets turn into when they are read as Western European ones.
+_GARBLED = re.compile(r"[À-ÿ]{3}|\b[À-ÿ]{2}\b|[A-Za-z]?[ƒ„†‡ˆ‰‹˜™›¡-©«-³µ-¹»-¿×÷][A-Za-zÀ-ÿ]")
+_FORMULA = re.compile(r"\s*[-+=@＝＋－＠]")
+_HARMLESS = re.compile(r"-[\d.,]*")
+NAMES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Spreadsheet:
+    source: str
+    header: list[str]
+    rows: list[dict[str, str]]
+    notes: list[str]
+
+    def column(self, *patterns: str) -> str | None:
+        """The first column that a pattern fits, apart from case, spaces and punctuation."""
+        found = (name for p in patterns for name in self.header if re.fullmatch(p, squeezed(name)))
+        return next(found, None)
+
+    def cells(self, column: str | None) -> list[str]:
+        return [row[column] if column else "" for row in self.rows]
+
+
+def read_spreadsheet(path: Path) -> Spreadsheet:
+    table = read_table(path)
+    columns = [table.text(name) for name in table.names]
+    rows = [dict(zip(table.names, cells, strict=True)) for cells in zip(*columns, strict=True)]
+    notes = [_checked(note, columns, table.source) for note in table.notes]
+    return Spreadsheet(table.source, list(table.names), rows, notes)
+
+
+def _checked(note: str, columns: list[list[str]], source: str) -> str:
+    """A guess at the alphabet must not put nonsense in place of a name."""
+    if "Western European" not in note:
+        return note
+    accented = list(dict.fromkeys(c for cells in columns for c in cells if not c.isascii()))
+    if garbled := next(filter(_GARBLED.search, accented), None):
+        raise InputError(
+            f"{source} is in an old encoding that would turn its letters into '{garbled[:40]}'. "
+            "Save it as 'CSV UTF-8' or .xlsx."
+        )
+    return f"{note} These have accents: {some(accented)}." if accented else note
+
+
+def some(names: Sequence[str]) -> str:
+    """The first few of a list.
+
+    >>> some(list("abcdefg"))
+    'a, b, c, d, e and 2 more'
+    """
+    more = f" and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else ""
+    return ", ".join(name[:80] for name in names[:NAMES_SHOWN]) + more
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def squeezed(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+def csv_file(rows: Iterable[Iterable[str]]) -> str:
+    """The byte-order mark tells Excel that this is UTF-8. Canvas and Moodle skip it."""
+    text = io.StringIO()
+    csv.writer(text).writerows([as_text(cell) for cell in row] for row in rows)
+    return "\ufeff" + text.getvalue()
+
+
+def as_text(cell: str) -> str:
+    """A cell that no spreadsheet will run as a formula, even one that splits lines at `;`.
+
+    >>> as_text("=1+1"), as_text("-2.5"), as_text("Ann;=1+1")
+    ("'=1+1", '-2.5', "Ann;'=1+1")
+    """
+    pieces = re.split(r"([;\t\n])", defused(cell))
+    is_formula = [_FORMULA.match(piece) and not _HARMLESS.fullmatch(piece) for piece in pieces]
+    return "".join("'" + p if risky else p for p, risky in zip(pieces, is_formula, strict=True))
+
+
+def points_text(points: float) -> str:
+    """Points to two decimals, as gradebooks keep them.
+
+    >>> points_text(10), points_text(2 / 3), points_text(0.125)
+    ('10', '0.67', '0.13')
+    """
+    return f"{points + 1e-9:.2f}".rstrip("0").rstrip(".")

@@ -1,0 +1,101 @@
+"""A student's feedback page. It holds right answers only if solutions are asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from stepreg.course.assignments.page import asset, heading, top
+from stepreg.course.assignments.spreadsheets import points_text
+from stepreg.course.assignments.store import Paper, Record
+from stepreg.course.content import blocks, inline
+from stepreg.course.grading.overrides import TOTAL, Override
+from stepreg.course.grading.scoring import Grade, PartGrade
+from stepreg.course.judging import Mark
+from stepreg.course.variant import Field, Part, Variant
+from stepreg.course.writing import _is_words, _prompt, part_blocks, part_solutions
+from stepreg.document import Block, Details, Note, Paragraph, Span, Styled
+from stepreg.document.html import Html
+from stepreg.document.page import page
+
+LONGEST_ANSWER = 200
+
+#: What a student is told. It names no classmate.
+STATUSES = {
+    "missing": "No answer file of yours was found. If you handed one in, tell your instructor.",
+    "corrupt": "What you handed in could not be read as an answer file. Ask your instructor.",
+    "wrong-assignment": "The file that you handed in is for another assignment.",
+    "wrong-id": "The file that you handed in does not match your page. Ask your instructor.",
+    "conflict": "There are several answer files under your id. Ask your instructor.",
+    "error": "Your answers have not been marked yet.",
+    "excused": "You are excused from this assignment.",
+    "overridden": "Your instructor set the total.",
+}
+
+
+def feedback_page(
+    grade: Grade, paper: Paper | None, record: Record, override: Override, solutions: bool
+) -> str:
+    score = "no mark" if grade.score is None else f"<b>{_out_of(grade.score, record.out_of)}</b>"
+    status = [Note(STATUSES[grade.status])] if grade.status in STATUSES else []
+    body = top(record, grade.seat, score) + Html().blocks([*status, *_comment(override, TOTAL)])
+    for number, variant in enumerate(paper.variants if paper else [], 1):
+        earned = _out_of(grade.exercises[number - 1], record.points[number - 1])
+        body += heading(record, number, variant.question, earned)
+        body += _exercise(variant, number, grade, override, solutions)
+    return page(f"Feedback on {record.settings.title}", body, css=asset("pages.css"))
+
+
+def _exercise(variant: Variant, number: int, grade: Grade, override: Override, solve: bool) -> str:
+    worked = part_solutions(variant) if solve else {}
+    pieces = [Html().blocks([*blocks(variant.question.story), *_comment(override, str(number))])]
+    grades = [part for part in grade.parts if part.exercise == number]
+    for part, marked in zip(variant.question.parts, grades, strict=True):
+        solution = [Details("Solution", worked[part.id])] if solve else []
+        shown = [*_asked(part), *_marked(part, marked), *_comment(override, marked.name), *solution]
+        pieces.append(f'<div class="hw-marked">{Html().blocks(shown)}</div>')
+    return "".join(pieces)
+
+
+def _asked(part: Part) -> list[Block]:
+    """The prompt, and any table or plots that the answers cannot be understood without."""
+    if part.kind == "sentence":
+        return [*_prompt(part), Paragraph(inline(part.layout["content"]))]
+    in_words = all(_is_words(option) for field in part.fields for option in field.options)
+    return _prompt(part) if in_words and not part.layout else part_blocks(part)[:-1]
+
+
+def _marked(part: Part, marked: PartGrade) -> Iterator[Block]:
+    for field in part.fields:
+        typed, mark = marked.typed[field.id], marked.marks[field.id]
+        label = f"[{field.id}]" if part.layout else field.label
+        start = Styled(f"{label if len(part.fields) > 1 else 'Your answer'}: ", "muted")
+        answer = [start, *_in_full(field, typed), " "] if typed else [start]
+        yield Paragraph([*answer, *_said(mark)])
+    whose = ", set by your instructor" if marked.is_overridden else ""
+    yield Paragraph(Styled(_out_of(marked.score, marked.out_of) + whose, "muted"))
+
+
+def _said(mark: Mark) -> list[Span]:
+    """Practice says "Not yet", but here there is no other try."""
+    verdict, *feedback = mark.said()
+    is_wrong = mark.verdict in ("mistake", "wrong")
+    return [Styled("Not right.", "bad") if is_wrong else verdict, *feedback]
+
+
+def _in_full(field: Field, typed: str) -> list[Span]:
+    """The words of what was chosen, or else what was typed."""
+    options = {str(number): option for number, option in enumerate(field.options, 1)}
+    chosen = [options.get(number.strip()) for number in typed.split(",")]
+    if not all(option and _is_words(option) for option in chosen) or len(chosen) > len(options):
+        return [Styled(typed[:LONGEST_ANSWER], "code")]
+    quoted = [["“", *inline(option[0]["content"]), "” "] for option in chosen if option]
+    return [span for option in quoted for span in option]
+
+
+def _comment(override: Override, place: str) -> list[Block]:
+    comment = override.comments.get(place)
+    return [Paragraph([Styled("From your instructor: "), comment])] if comment else []
+
+
+def _out_of(score: float, most: float) -> str:
+    return f"{points_text(score)} out of {points_text(most)}"

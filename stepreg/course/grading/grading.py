@@ -1,0 +1,148 @@
+"""From an assignment's folder and the submissions to a folder of results."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from stepreg.course.assignments.directory import Directory
+from stepreg.course.assignments.sharing import each
+from stepreg.course.assignments.spreadsheets import some
+from stepreg.course.assignments.store import Folder, Record, Seat, make_folder
+from stepreg.course.grading.choosing import choose
+from stepreg.course.grading.collecting import collect
+from stepreg.course.grading.feedback import feedback_page
+from stepreg.course.grading.overrides import Override, Overrides
+from stepreg.course.grading.report import class_report, grades_csv
+from stepreg.course.grading.results import replacing
+from stepreg.course.grading.scoring import Grade, apply_total, mark_paper
+from stepreg.course.grading.submission import Submission
+from stepreg.course.lms.downloads import moodle_feedback
+from stepreg.course.lms.gradebook import Gradebook
+from stepreg.document.files import write_file
+from stepreg.errors import InputError
+
+#: So many typed numbers, all the same as a classmate's, are no coincidence.
+TELLING = 4
+
+
+@dataclass(frozen=True)
+class Graded:
+    record: Record
+    grades: list[Grade]
+    files: list[Submission]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class _Job:
+    grade: Grade
+    override: Override
+    paper_of: Seat
+
+
+def grade(
+    root: Path,
+    sources: Sequence[Path],
+    *,
+    solutions: bool = False,
+    gradebook: Path | None = None,
+    column: str | None = None,
+    workers: int = 1,
+) -> Graded:
+    folder = Folder(root)
+    record = folder.record()
+    _check_inputs([*sources, gradebook], folder)
+    directory = Directory(record.students)
+    book = Gradebook(gradebook, record, directory, column) if gradebook else None
+    files, notes = collect(sources, folder, record, directory)
+    overrides = Overrides(folder, record, directory, files)
+    overrides.read(folder.overrides)
+    jobs, cover = _jobs(record, files, overrides), record.model_copy(update={"students": []})
+    with replacing(folder.results) as results:
+        feedback = results.draft / "feedback"
+        make_folder(feedback)
+        grades = each(partial(_mark, cover, folder, feedback, solutions), jobs, "Marking", workers)
+        _note_twins(grades)
+        graded = Graded(record, grades, files, notes + overrides.notes)
+        _write(graded, book, results.draft)
+    graded.notes.extend(filter(None, [results.note]))
+    return graded
+
+
+def _check_inputs(paths: Sequence[Path | None], folder: Folder) -> None:
+    for path in filter(None, paths):
+        if path.resolve().is_relative_to(folder.results.resolve()):
+            raise InputError(f"{path} is in {folder.results}, which grading replaces. Move it out.")
+
+
+def _jobs(record: Record, files: list[Submission], overrides: Overrides) -> list[_Job]:
+    by_owner = defaultdict(list)
+    decided = {seat.id: overrides.of(seat.id) for seat in record.students}
+    for id, override in decided.items():
+        if override.file:
+            override.file.owner = id
+    for file in files:
+        by_owner[file.owner].append(file)
+    jobs = []
+    for seat in record.students:
+        choice = choose(by_owner[seat.id], decided[seat.id].file)
+        paper_of = overrides.seats[(choice.file and choice.file.paper) or seat.id]
+        grade = Grade(seat, choice.status, choice.notes, choice.file)
+        jobs.append(_Job(grade, decided[seat.id], paper_of))
+    return jobs
+
+
+def _mark(record: Record, folder: Folder, feedback: Path, solutions: bool, job: _Job) -> Grade:
+    grade = job.grade
+    try:
+        page = _marked_page(grade, record, folder, solutions, job)
+    except Exception as error:  # Whatever befalls one student, the others are marked.
+        grade = Grade(grade.seat, "error", [f"Marking failed: {str(error)[:300]}"], grade.file)
+        apply_total(grade, job.override)
+        page = feedback_page(grade, None, record, job.override, solutions)
+    write_file(feedback / f"{grade.seat.file}.html", page)
+    return grade
+
+
+def _marked_page(grade: Grade, record: Record, folder: Folder, solutions: bool, job: _Job) -> str:
+    paper = folder.paper(job.paper_of) if grade.file else None
+    if paper:
+        mark_paper(grade, paper, record, job.override)
+    apply_total(grade, job.override)
+    return feedback_page(grade, paper, record, job.override, solutions)
+
+
+def _note_twins(grades: list[Grade]) -> None:
+    """Two students with full marks on the same numbers merely drew the same variant."""
+    by_numbers = defaultdict(list)
+    for grade in grades:
+        if len(set(grade.numbers) - {""}) >= TELLING:
+            by_numbers[grade.numbers].append(grade)
+    for twins in by_numbers.values():
+        best = max(sum(twin.exercises) for twin in twins)
+        sources = [twin.seat.label for twin in twins if sum(twin.exercises) == best]
+        for twin in twins:
+            if sum(twin.exercises) < best and twin.status == "graded":
+                twin.notes.append(f"Every number is the same as in the answers of {some(sources)}.")
+
+
+def _write(graded: Graded, book: Gradebook | None, results: Path) -> None:
+    record, grades = graded.record, graded.grades
+    write_file(results / "grades.csv", grades_csv(record, grades))
+    if book:
+        scores = {grade.seat.id: grade.score for grade in grades if grade.score is not None}
+        excused = {grade.seat.id for grade in grades if grade.status == "excused"}
+        write_file(results / "gradebook.csv", book.filled(scores, excused))
+        graded.notes.extend(book.notes)
+    pages = {
+        grade.file.uploader: results / "feedback" / f"{grade.seat.file}.html"
+        for grade in grades
+        if grade.file and grade.file.uploader and grade.file.uploader.system == "moodle"
+    }
+    if pages:
+        write_file(results / "feedback-for-moodle.zip", moodle_feedback(pages))
+    write_file(results / "report.html", class_report(record, grades, graded.files, graded.notes))

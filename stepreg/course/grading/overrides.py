@@ -1,0 +1,130 @@
+"""The instructor's own decisions. They live in a file that grading reads and never writes."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from stepreg.course.assignments.assigning import OVERRIDE_COLUMNS
+from stepreg.course.assignments.directory import Directory
+from stepreg.course.assignments.spreadsheets import read_spreadsheet, squeezed
+from stepreg.course.assignments.store import Folder, Record, part_points
+from stepreg.course.grading.submission import Submission
+from stepreg.errors import InputError, did_you_mean
+
+EVERYONE, TOTAL = "everyone", ""
+
+
+@dataclass
+class Override:
+    """Scores and comments are by place: "2b" for a part, "2" for an exercise, or TOTAL."""
+
+    scores: dict[str, float] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+    file: Submission | None = None
+    is_excused: bool = False
+
+
+class Overrides:
+    def __init__(
+        self, folder: Folder, record: Record, directory: Directory, files: Sequence[Submission]
+    ) -> None:
+        self.folder, self.record, self.directory, self.files = folder, record, directory, files
+        self.seats = {seat.id: seat for seat in record.students}
+        self.by_student: dict[str | None, Override] = defaultdict(Override)
+        self.notes: list[str] = []
+
+    def of(self, id: str) -> Override:
+        """A student's own rows come before those for everyone."""
+        own, shared = self.by_student[id], self.by_student[None]
+        scores, comments = shared.scores | own.scores, shared.comments | own.comments
+        return Override(scores, comments, own.file, own.is_excused)
+
+    def read(self, path: Path) -> None:
+        if not path.exists() or _is_blank(path):
+            return
+        sheet = read_spreadsheet(path)
+        names = {name: squeezed(name) for name in sheet.header}
+        if "id" not in names.values() or not set(names.values()) <= set(OVERRIDE_COLUMNS):
+            raise InputError(f"The columns of {path} must be {', '.join(OVERRIDE_COLUMNS)}.")
+        self.notes = [f"{path.name}: {note}" for note in sheet.notes if "ends early" not in note]
+        for number, row in enumerate(sheet.rows, 1):
+            try:
+                self._add(dict.fromkeys(OVERRIDE_COLUMNS, "") | {names[n]: row[n] for n in row})
+            except InputError as error:
+                raise InputError(f"Row {number} of {path}: {error}") from None
+
+    def _add(self, row: Mapping[str, str]) -> None:
+        id = self._student(row["id"])
+        override, place = self.by_student[id], squeezed(row["part"]).removeprefix("q")
+        place = TOTAL if place == "total" else place
+        most, excuses = self._worth(place, id), row["score"].lower() in ("ex", "excused")
+        if id is None and (row["file"] or excuses or (row["score"] and place == TOTAL)):
+            raise InputError("A row for everyone needs a part, and can only score or comment.")
+        if excuses and place != TOTAL:
+            raise InputError("Only the whole assignment can be excused. Leave the part empty.")
+        override.is_excused |= excuses
+        if row["score"] and not excuses:
+            score = _score(row["score"], most)
+            if override.scores.setdefault(place, score) != score:
+                raise InputError("An earlier row gives another score for this. Keep one.")
+        if row["comment"]:
+            override.comments[place] = (
+                f"{override.comments.get(place, '')} {row['comment']}".strip()
+            )
+        if row["file"]:
+            override.file = self._file(row["file"])
+
+    def _student(self, typed: str) -> str | None:
+        id = self.directory.by_id(typed)
+        if id is None and typed.lower() != EVERYONE:
+            raise InputError(
+                f"No student has the id '{typed[:80]}'.{did_you_mean(typed, self.seats)}"
+            )
+        return id
+
+    def _worth(self, place: str, id: str | None) -> float:
+        worth = {str(number): points for number, points in enumerate(self.record.points, 1)}
+        worth[TOTAL] = self.record.out_of
+        if place not in worth:
+            variants = self.folder.paper(self.seats[id] if id else self.record.students[0]).variants
+            for number, variant in enumerate(variants, 1):
+                for part in variant.question.parts:
+                    worth[f"{number}{part.id}"] = part_points(part, variant, worth[str(number)])
+        if place not in worth:
+            raise InputError(f"There is no part '{place[:20]}'. Write, say, 1a, or 1, or nothing.")
+        return worth[place]
+
+    def _file(self, name: str) -> Submission:
+        name = name.replace("\\", "/")
+        found = [file for file in self.files if file.name == name]
+        found = found or [file for file in self.files if file.name.endswith(f"/{name}")]
+        if len(found) != 1:
+            raise InputError(
+                f"'{name[:200]}' fits {len(found)} files. Copy its name from the report."
+            )
+        if not found[0].answers:
+            raise InputError(f"{name} cannot be marked. {found[0].note} Give a score instead.")
+        return found[0]
+
+
+def _is_blank(path: Path) -> bool:
+    """Whether the file has its row of names and nothing else, however it was saved."""
+    words = re.findall(rb"[a-z\d]+", path.read_bytes().replace(b"\0", b"").lower())
+    return {word.decode() for word in words} <= set(OVERRIDE_COLUMNS)
+
+
+def _score(typed: str, most: float) -> float:
+    if typed.lower() == "full":
+        return most
+    found = re.fullmatch(r"(\d*[.,]?\d+) ?(%?)", typed)
+    score = float(found[1].replace(",", ".")) * (most / 100 if found[2] else 1) if found else -1
+    if not 0 <= score <= most + 0.005:
+        raise InputError(
+            f"The score '{typed[:20]}' should be from 0 to {most:.4g}, a percentage, "
+            "full or excused."
+        )
+    return min(score, most)

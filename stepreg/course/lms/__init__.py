@@ -1,0 +1,1 @@
+"""Canvas and Moodle: their downloads, their gradebooks, and questions for their quizzes."""

@@ -1,0 +1,189 @@
+"""Canvas's questions, in QTI 1.2. Each holds one number, one choice or one sentence of menus."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+from xml.etree.ElementTree import Element
+
+from stepreg.course.content import inline, words
+from stepreg.course.lms.gaps import Gap, Range, Task
+from stepreg.course.lms.markup import Markup
+from stepreg.course.lms.quiz import add
+from stepreg.document.characters import one_line
+
+#: Classic quizzes round an entry to four decimals, so a smaller answer is asked for scaled up.
+SMALLEST = 0.01
+#: The places of an item's <presentation> and <resprocessing>.
+_SHOWN, _RULES = 1, 2
+_HTML, _RESPONSE = {"texttype": "text/html"}, {"respident": "response1"}
+
+
+@dataclass(frozen=True)
+class Item:
+    task: Task
+    gaps: list[Gap]
+
+    @property
+    def name(self) -> str:
+        return self.gaps[0].field.id if len(self.gaps) == 1 else self.task.part.id
+
+    @property
+    def points(self) -> str:
+        return f"{self.task.points * len(self.gaps) / len(self.task.gaps):.6g}"
+
+    @property
+    def type(self) -> str:
+        if self.gaps[0].ranges:
+            return "numerical_question"
+        if self.gaps[0].field.type == "menu":
+            return "multiple_dropdowns_question"
+        several = self.gaps[0].field.type == "several"
+        return "multiple_answers_question" if several else "multiple_choice_question"
+
+
+def items_of(tasks: Sequence[Task]) -> Iterator[Item]:
+    for task in tasks:
+        if menus := [gap for gap in task.gaps if gap.field.type == "menu"]:
+            yield Item(task, menus)
+        yield from (Item(task, [gap]) for gap in task.gaps if gap not in menus)
+
+
+def item_xml(
+    item: Item, ident: str, title: str, context: str, solution: str, markup: Markup
+) -> Element:
+    """`context` goes above the question, and `solution` into its feedback."""
+    element = Element("item", ident=ident, title=one_line(title))
+    metadata = add(element, "itemmetadata/qtimetadata")
+    for label, entry in {"question_type": item.type, "points_possible": item.points}.items():
+        field = add(metadata, "qtimetadatafield")
+        add(field, "fieldlabel", label)
+        add(field, "fieldentry", entry)
+    add(add(element, "presentation"), "material/mattext", context + _asked(item, markup), _HTML)
+    limits = {"maxvalue": "100", "minvalue": "0", "varname": "SCORE", "vartype": "Decimal"}
+    add(add(element, "resprocessing"), "outcomes/decvar", attributes=limits)
+    add(_comment(element, "general_fb", solution), "other")
+    _WRITERS.get(item.type, _choices)(element, item, markup)
+    return element
+
+
+def _asked(item: Item, markup: Markup) -> str:
+    task, gap = item.task, item.gaps[0]
+    which = f"[{gap.field.id}]" if task.layout else gap.field.label
+    notes = [f"Give {which}."] if len(item.gaps) < len(task.gaps) and gap.ranges else []
+    if power := _power(gap):
+        notes.append(f"Multiply your answer by {10**power:,} before you type it.")
+    last = f"<p>{markup.label(' '.join(notes))}</p>" if notes else ""
+    return markup.content([*task.asked, *task.layout]) + last
+
+
+def _power(gap: Gap) -> int:
+    size = abs(float(gap.answer)) if gap.ranges else 0
+    return -math.floor(math.log10(size)) if 0 < size < SMALLEST else 0
+
+
+def _condition(item: Element, goes_on: bool = False) -> Element:
+    return add(item[_RULES], "respcondition", attributes={"continue": "Yes" if goes_on else "No"})
+
+
+def _scoring(item: Element, score: float = 100, action: str = "Set") -> Element:
+    """Add a rule that gives marks, and return the place for its condition."""
+    condition = _condition(item, goes_on=action == "Add")
+    test = add(condition, "conditionvar")
+    add(condition, "setvar", f"{score:.4g}", {"action": action, "varname": "SCORE"})
+    return test
+
+
+def _comment(item: Element, ident: str, html: str) -> Element:
+    """Add a rule that shows feedback, and return the place for its condition."""
+    condition = _condition(item, goes_on=True)
+    test = add(condition, "conditionvar")
+    add(condition, "displayfeedback", attributes={"feedbacktype": "Response", "linkrefid": ident})
+    add(
+        add(item, "itemfeedback", attributes={"ident": ident}),
+        "flow_mat/material/mattext",
+        html,
+        _HTML,
+    )
+    return test
+
+
+def _number(element: Element, item: Item, markup: Markup) -> None:
+    """Canvas gives full marks for every range that is listed, so only those that earn them are."""
+    response = add(
+        element[_SHOWN], "response_str", attributes={"ident": "response1", "rcardinality": "Single"}
+    )
+    box = add(response, "render_fib", attributes={"fibtype": "Decimal"})
+    add(box, "response_label", attributes={"ident": "answer1"})
+    gap = item.gaps[0]
+    for ends in full_marks(gap.ranges):
+        test = _scoring(element)
+        for tag, end in zip(("vargte", "varlte"), ends, strict=True):
+            add(test, tag, f"{Decimal(f'{end:.13g}').scaleb(_power(gap)):f}", _RESPONSE)
+
+
+def full_marks(ranges: Sequence[Range]) -> list[tuple[float, float]]:
+    """Where the first range that holds a number gives full marks.
+
+    >>> full_marks([Range(2, 3, 1, []), Range(2.5, 4, 0, []), Range(1, 3.5, 1, [])])
+    [(1, 3)]
+    """
+    ends = sorted({end for range in ranges for end in range[:2]})
+    pieces = sorted([*zip(ends, ends, strict=True), *pairwise(ends)])
+    found: list[tuple[float, float]] = []
+    for low, high in pieces:
+        first = next((r for r in ranges if r.low <= low and high <= r.high), None)
+        if first and first.credit >= 1:
+            start = found.pop()[0] if found and found[-1][1] == low else low
+            found.append((start, high))
+    return found
+
+
+def _options(response: Element, gap: Gap, texts: list[str], kind: str) -> list[str]:
+    """Canvas wants whole numbers that no other option of the question has."""
+    idents = [f"{int(gap.field.id[1:] or 1)}{number:03}" for number in range(1, len(texts) + 1)]
+    choices = add(response, "render_choice")
+    for ident, text in zip(idents, texts, strict=True):
+        label = add(choices, "response_label", attributes={"ident": ident})
+        add(label, "material/mattext", text, {"texttype": kind})
+    return idents
+
+
+def _explain(element: Element, gap: Gap, idents: list[str], response: str, markup: Markup) -> None:
+    for ident, option in zip(idents, gap.options, strict=True):
+        if any(option.feedback):
+            test = _comment(
+                element, f"{ident}_fb", f"<p>{markup.inline(inline(option.feedback))}</p>"
+            )
+            add(test, "varequal", ident, {"respident": response})
+
+
+def _choices(element: Element, item: Item, markup: Markup) -> None:
+    gap, several = item.gaps[0], item.type == "multiple_answers_question"
+    attributes = {"ident": "response1", "rcardinality": "Multiple" if several else "Single"}
+    texts = [markup.content(option.content) for option in gap.options]
+    idents = _options(
+        add(element[_SHOWN], "response_lid", attributes=attributes), gap, texts, "text/html"
+    )
+    _explain(element, gap, idents, "response1", markup)
+    test = add(_scoring(element), "and") if several else _scoring(element)
+    for ident, option in zip(idents, gap.options, strict=True):
+        if option.is_right or several:
+            add(test, "varequal" if option.is_right else "not/varequal", ident, _RESPONSE)
+
+
+def _menus(element: Element, item: Item, markup: Markup) -> None:
+    for gap in item.gaps:
+        name = f"response_{gap.field.id}"
+        response = add(element[_SHOWN], "response_lid", attributes={"ident": name})
+        add(response, "material/mattext", gap.field.id)
+        idents = _options(response, gap, [words(o.content) for o in gap.options], "text/plain")
+        _explain(element, gap, idents, name, markup)
+        test = _scoring(element, 100 / len(item.gaps), "Add")
+        add(test, "varequal", idents[int(gap.answer) - 1], {"respident": name})
+
+
+_WRITERS = {"numerical_question": _number, "multiple_dropdowns_question": _menus}

@@ -1,0 +1,141 @@
+"""A variant in the terms that a quiz understands: ranges of numbers, and lists of choices."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from stepreg.algebra.decimals import decimal
+from stepreg.course import charts
+from stepreg.course.assignments.store import part_points
+from stepreg.course.content import Content, Spans, paragraph
+from stepreg.course.variant import Field, Part, Variant
+from stepreg.course.writing import part_solutions
+from stepreg.document import Block
+
+#: How far the value of a formula may be off through being given to four figures.
+_ROUNDING = 0.001
+_EASY_VALUE = 3
+
+
+class Range(NamedTuple):
+    low: float
+    high: float
+    credit: float
+    feedback: Spans
+
+
+class Option(NamedTuple):
+    content: Content
+    is_right: bool
+    feedback: Spans
+
+
+@dataclass(frozen=True)
+class Gap:
+    """One field. Of its ranges, the first that holds the answer counts."""
+
+    field: Field
+    answer: str
+    ranges: Sequence[Range] = ()
+    options: Sequence[Option] = ()
+    note: str = ""  #: how to answer, where that differs from the page
+
+
+@dataclass(frozen=True)
+class Task:
+    """One part. `asked` is its prompt, and any table, sentence or plots, with [a1] for a gap."""
+
+    part: Part
+    points: float
+    asked: Content
+    layout: Content
+    gaps: list[Gap]
+    solution: list[Block]
+
+
+def tasks_of(variant: Variant, points: float, credit: Mapping[str, float]) -> list[Task]:
+    rules, solutions = variant.rules(), part_solutions(variant)
+    tasks = []
+    for part in variant.question.parts:
+        gaps = [_gap(each, rules[each.id], credit) for each in part.fields]
+        worth, asked = part_points(part, variant, points), _asked(part, gaps[0].note or part.note)
+        tasks.append(Task(part, worth, asked, _layout(part), gaps, solutions[part.id]))
+    return tasks
+
+
+def labelled(part: Part) -> Content:
+    first, label = part.prompt[:1], {"style": "strong", "text": f"({part.id}) "}
+    if first and first[0]["type"] == "paragraph":
+        return [paragraph(label, *first[0]["content"]), *part.prompt[1:]]
+    return [paragraph(label), *part.prompt]
+
+
+def _asked(part: Part, note: str) -> Content:
+    """Pictures cannot go inside a list of choices, so they are numbered above it."""
+    shown = [charts.numbered(part.layout["plot"])] if part.kind == "point" else []
+    for each in (each for each in part.fields if _has_pictures(each)):
+        for number, option in enumerate(each.options, 1):
+            is_plot = [block["type"] for block in option] == ["plot"]
+            title = f"Choice {number}"
+            shown += [option[0] | {"title": title}] if is_plot else [paragraph(title), *option]
+    return [*labelled(part), *shown, paragraph({"style": "emphasis", "text": note})]
+
+
+def _layout(part: Part) -> Content:
+    if part.kind == "table":
+        return [{"type": "table", **part.layout}]
+    return [paragraph(*part.layout["content"])] if part.kind == "sentence" else []
+
+
+def _has_pictures(field: Field) -> bool:
+    return any([block["type"] for block in option] != ["paragraph"] for option in field.options)
+
+
+def _gap(field: Field, rule: dict[str, Any], credit: Mapping[str, float]) -> Gap:
+    if field.type == "number":
+        return Gap(field, rule["answer"], [_range(each, credit) for each in rule["intervals"]])
+    if field.type == "formula":
+        return _value_of_formula(field, rule)
+    if field.type == "point":
+        wrong = [Range(int(row), int(row), 0, words) for row, words in rule["feedback"].items()]
+        right = Range(int(rule["answer"]), int(rule["answer"]), 1, [])
+        return Gap(field, rule["answer"], [right, *wrong], note="Give the number of the point.")
+    return Gap(field, rule["answer"], options=_options(field, rule))
+
+
+def _range(interval: dict[str, Any], credit: Mapping[str, float]) -> Range:
+    """Each system needs one answer with full marks, so `right` keeps them."""
+    verdict = interval["verdict"]
+    if verdict == "right":
+        return Range(interval["low"], interval["high"], 1, [])
+    share = credit.get(verdict, interval["credit"])
+    return Range(interval["low"], interval["high"], share, interval["feedback"])
+
+
+def _value_of_formula(field: Field, rule: dict[str, Any]) -> Gap:
+    """Neither system can mark a formula, so it is asked for its value at one point."""
+    point = min(rule["points"], key=_awkwardness)
+    value = (point["low"] + point["high"]) / 2
+    slack = _ROUNDING * abs(value)
+    at = " and ".join(f"{name} = {decimal(x)}" for name, x in point["at"].items())
+    note = f"Do not type the formula: give its value at {at}, to 4 significant figures."
+    right = Range(point["low"] - slack, point["high"] + slack, 1, [])
+    return Gap(field, decimal(value), [right], note=note)
+
+
+def _awkwardness(point: dict[str, Any]) -> float:
+    return sum(abs(math.log(abs(value) / _EASY_VALUE)) for value in point["at"].values())
+
+
+def _options(field: Field, rule: dict[str, Any]) -> list[Option]:
+    options = []
+    for number, content in enumerate(field.options, 1):
+        is_right = str(number) in rule["answer"].split(",")
+        shown = [paragraph(f"Choice {number}")] if _has_pictures(field) else content
+        options.append(
+            Option(shown, is_right, [] if is_right else rule["feedback"].get(str(number), []))
+        )
+    return options
