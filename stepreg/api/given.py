@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 from stepreg.algebra.real import Real
 from stepreg.api.checking import OPTIONS
 from stepreg.api.quantities import Named
+from stepreg.document import Document, Note
 from stepreg.errors import InputError
 from stepreg.formulas import Question
 from stepreg.formulas.names import askable
 from stepreg.marking import Checked, check
 from stepreg.marking.reading import Bounds, read_number
 from stepreg.working import Working
-from stepreg.working.solving import Problem, Stated, solution
+from stepreg.working.solving import Problem, Stated, given_table, notes_for, solution
 from stepreg.working.solving.limits import limit_of
 from stepreg.working.solving.ranges import Range
 
@@ -60,15 +61,14 @@ class Given(Named):
     def check(self, *, show: bool = False, **answers: Any) -> Checked:
         """Verdicts on your answers, as in `check(b1=1.23)`. It takes the options of `explain`."""
         problem = self._problem(_taken(answers, OPTIONS))
-        for typed in answers:
-            problem.find(typed)
+        notes = notes_for(problem, [problem.find(typed) for typed in answers])
         working = (lambda names: solution(problem, names)) if show else None
-        return check(problem.sheet, answers, working, [] if show else problem.notes)
+        return check(problem.sheet, answers, working, [] if show else notes)
 
     @property
     def notes(self) -> list[str]:
         """How the given numbers were read, and what was assumed."""
-        return list(self._usual.notes)
+        return list(notes_for(self._usual, []))
 
     def _problem(self, options: Mapping[str, Any]) -> Problem:
         return self._new_problem(options) if options else self._usual
@@ -87,11 +87,17 @@ class Given(Named):
         sheet = self._usual.sheet
         return [*super().__dir__(), *(name for name in askable(sheet.graph) if name in sheet)]
 
+    def _shown(self) -> Document:
+        try:
+            return self.explain()
+        except InputError as too_little:
+            return Document("", [*given_table(self._usual), Note(str(too_little))])
+
     def __repr__(self) -> str:
-        return repr(self.explain())
+        return repr(self._shown())
 
     def _repr_html_(self) -> str:
-        return self.explain()._repr_html_()
+        return self._shown()._repr_html_()
 
 
 def given(**numbers: Any) -> Given | Fit:
@@ -176,6 +182,6 @@ def _fitted(data: Mapping[str, Any]) -> Fit:
 def _sums(data: Mapping[str, Any]) -> dict[str, Stated]:
     """Data that comes with other numbers is reduced to its totals."""
     if set(data) - {"x", "y"}:
-        raise InputError("Data on several predictors cannot be mixed with other numbers or options.")
+        raise InputError("Give data on several predictors alone, with no other numbers.")
     sheet = _fitted(data).model.exact_sheet()
     return {name: Stated(f"{float(sheet[name]):.15g}", sheet[name]) for name in SUMS}

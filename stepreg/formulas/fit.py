@@ -89,6 +89,11 @@ def sse_from_r_squared(r_squared: Value, sst: Value) -> Value:
     return (1 - r_squared) * sst
 
 
+@route("ssr", when=with_predictors)
+def ssr_from_r_squared(r_squared: Value, sst: Value) -> Value:
+    return r_squared * sst
+
+
 @route("sst")
 def sst_by_addition(ssr: Value, sse: Value) -> Value:
     return ssr + sse

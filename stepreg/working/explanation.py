@@ -98,8 +98,8 @@ def _notation(subject: Subject) -> list[Block]:
             subject.symbol(name),
             f" is {column}",
         ]
+    is_plain = subject.response == "y" and list(meanings) == list(meanings.values())
+    letters = [] if is_plain else ["Here ", *words, ". "]
     return [
-        Paragraph(
-            ["Here ", *words, ". There are ", Math.of(f"n = {subject.model.n}"), " observations."]
-        )
+        Paragraph([*letters, "There are ", Math.of(f"n = {subject.model.n}"), " observations."])
     ]

@@ -73,7 +73,9 @@ def partial_f_test(part: Part) -> list[Block]:
 
 def _five_steps(part: Part, test: Test) -> list[Block]:
     """A test that is only partly asked for gets its equations alone."""
-    is_decided = part.has(test.p) or (part.has(test.critical) and part.is_worked(test.statistic))
+    by_rule = [test.statistic, test.critical]
+    is_ruled = all(map(part.is_worked, by_rule)) and any(map(part.has, by_rule))
+    is_decided = part.has(test.p) or (is_ruled and test.p not in part.steps)
     if not is_decided or part.subject.value(test.statistic) is None:
         return part.lines(
             [test.statistic] if part.has(test.p) and part.has(test.statistic) else None

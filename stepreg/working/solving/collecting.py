@@ -36,7 +36,8 @@ def collected(left: Expr, right: Expr, unknown: Symbol) -> Expr | None:
         return None
     bottom = _divided({term: c for term, c in zero.items() if unknown in term}, Counter([unknown]))
     top = {term: -c for term, c in zero.items() if unknown not in term}
-    if sum(top.values()) + sum(bottom.values()) < 0:
+    balance = sum(top.values()) + sum(bottom.values())
+    if (balance or top.get(min(top, key=len, default=()), 0)) < 0:
         top, bottom = _times(top, {(): -1}), _times(bottom, {(): -1})
     return _as_tree(top) if bottom == ONE else _as_tree(top) / _as_tree(bottom)
 

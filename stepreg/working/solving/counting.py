@@ -16,10 +16,31 @@ MOST_PREDICTORS = 100
 SEVERAL = 3
 
 #: Quantities that tell of the whole model, and so of its number of predictors.
-OF_THE_MODEL = (
-    "n k df_model df_residual df_total sst ssr sse msr mse mst s r_squared adj_r_squared f f_p "
-    "syy var_y sd_y sse_reduced r_squared_reduced q partial_f"
-).split()
+OF_THE_MODEL = [
+    "n",
+    "k",
+    "df_model",
+    "df_residual",
+    "df_total",
+    "sst",
+    "ssr",
+    "sse",
+    "msr",
+    "mse",
+    "mst",
+    "s",
+    "r_squared",
+    "adj_r_squared",
+    "f",
+    "f_p",
+    "syy",
+    "var_y",
+    "sd_y",
+    "sse_reduced",
+    "r_squared_reduced",
+    "q",
+    "partial_f",
+]
 NESTED = {"sse_reduced", "r_squared_reduced", "q", "partial_f"}
 
 
@@ -46,7 +67,9 @@ def highest_named(typed_names: Iterable[str]) -> int:
     for typed in typed_names:
         if not name_in(line, typed):
             number = re.search(r"[bxs]_?([0-9]{1,3})", typed.lower().translate(_PLAIN_DIGITS))
-            highest = max(highest, 2 if typed.lower() in _OF_TWO else int(number[1]) if number else 1)
+            highest = max(
+                highest, 2 if typed.lower() in _OF_TWO else int(number[1]) if number else 1
+            )
     return highest
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from functools import cached_property
 
 from stepreg.algebra.decimals import decimal
@@ -11,18 +12,23 @@ from stepreg.formulas import Graph, Sheet
 from stepreg.formulas.names import resolve
 from stepreg.working.coefficient_words import listed
 from stepreg.working.numbers import in_prose
+from stepreg.working.solving.counting import OF_THE_MODEL
+from stepreg.working.solving.lacking import SIGNED
 from stepreg.working.solving.limits import TINY, limit_of
 from stepreg.working.solving.narrowing import ClashError, fewest_that_clash, narrowed
 from stepreg.working.solving.planning import Planner
 from stepreg.working.solving.ranges import Range
 from stepreg.working.solving.stated import Stated
-from stepreg.working.solving.ways import CRITICAL, ways_of
+from stepreg.working.solving.ways import CRITICAL, same_point, ways_of
+
+#: A disagreement of this share is pointed out, even if rounding could explain it.
+NOTICEABLE = Fraction(3, 100)
 
 
 class Givens:
     """`settled` holds exact values that are not the user's numbers, such as the level.
 
-    `sign` is the slope's, or 0. `aside` is added to the message about a clash.
+    `sign` is the slope's, or 0. `aside` is added if numbers that tell of k clash.
     """
 
     def __init__(
@@ -37,6 +43,8 @@ class Givens:
         self.settled, self.sign, self._aside = settled, sign, aside
         own_tables = CRITICAL & self.stated.keys()
         self.ways = [way for way in ways_of(graph.setting) if way.name not in own_tables]
+        if not any(name.startswith(("new_", "row_")) for name in self.stated):
+            self.ways += same_point(graph)
         self.known = {**settled, **self._values(self.stated)}
         self.is_strained = False  #: the numbers agree only on the lenient reading
         self.ranges = self._agreed_ranges()
@@ -48,6 +56,17 @@ class Givens:
     @cached_property
     def sheet(self) -> Sheet:
         return Sheet(self.graph, self.known, exact=True, plan=self.planner.plan)
+
+    def loosest(self) -> str:
+        """A remark on a given number that the others reproduce only thanks to coarse rounding."""
+        sheet = self.sheet
+        for way in self.ways:
+            is_open = all(name in sheet for name in (way.name, *way.inputs))
+            if way.name in self.stated and is_open and way.is_plain_arithmetic:
+                given, worked = sheet[way.name], sheet.evaluate(way.trees[0])
+                if worked is not None and abs(worked - given) > abs(given) * NOTICEABLE:
+                    return f"{way.name} is {_said(given)}, but the rest make it {_said(worked)}"
+        return ""
 
     def _values(self, names: Iterable[str]) -> dict[str, Real]:
         return {name: value for name in names if (value := self.stated[name].value) is not None}
@@ -63,7 +82,7 @@ class Givens:
     def _starting_ranges(self, is_lenient: bool) -> dict[str, Range]:
         ranges = {name: Range(float(v), float(v)).widened() for name, v in self.known.items()}
         for name, stated in self.stated.items():
-            if not limit_of(self.graph[name]).is_count:
+            if not (limit_of(self.graph[name]).is_count or name in CRITICAL):
                 ranges[name] = stated.range(is_lenient)
         if self.sign and "b1" not in ranges:
             ranges["b1"] = Range(TINY, math.inf) if self.sign > 0 else Range(-math.inf, -TINY)
@@ -78,7 +97,8 @@ class Givens:
         verdict = "cannot be true" if len(names) == 1 else "cannot all be true"
         verdict = "cannot both be true" if len(names) == 2 else verdict
         reason = self._reason([name for name in names if name in self.stated])
-        return f"{which} {verdict}, even allowing for rounding.{reason}{self._aside}"
+        aside = self._aside if set(names) & set(OF_THE_MODEL) else ""
+        return f"{which} {verdict}, even allowing for rounding.{reason or _principle(names)}{aside}"
 
     def _reason(self, names: list[str]) -> str:
         """What goes wrong when the numbers that clash are worked with."""
@@ -86,12 +106,22 @@ class Givens:
             others = [name for name in names if name != last]
             free = narrowed(self.graph, self.ways, {})
             planner = Planner(self.graph, self.ways, {**self.settled, **self._values(others)}, free)
-            if last in planner.plan and not limit_of(self.graph[last]).is_count:
+            if last in planner.plan:
                 return f" The rest would make {last} {_said(planner.values[last])}."
         for name, value in planner.spoilt.items():
-            rule = limit_of(self.graph[name]).rule.partition(" (")[0]
-            return f" They would make {name} {_said(value)}, and it {rule}."
+            return f" They would make {self.impossibility(name, value)}."
         return ""
+
+    def impossibility(self, name: str, value: Real) -> str:
+        return f"{name} {_said(value)}, and it {limit_of(self.graph[name]).rule}"
+
+
+def _principle(names: list[str]) -> str:
+    if len(names) == 2 and {*SIGNED, "t_b1"}.issuperset(names):
+        return " Both have the sign of the slope."
+    if len(names) == 2 and any(name.endswith("_reduced") for name in names):
+        return " Dropping predictors never improves the fit: are the two models swapped?"
+    return ""
 
 
 def _said(value: Real) -> str:
@@ -115,4 +145,6 @@ def _refuse_if_impossible(graph: Graph, name: str, stated: Stated) -> None:
         if not (name.startswith("p_") or name.endswith("_p")):
             raise InputError(f"{name} needs a number. Only a p-value can be {stated.text}.")
     elif not limit.range.holds(float(value)) or (limit.is_count and value.fraction() % 1):
-        raise InputError(f"{name} = {stated.text} is impossible: it {limit.rule}.")
+        is_percentage = "r_squared" in name and 1 < value <= 100
+        hint = " Write a percentage with its % sign." * is_percentage
+        raise InputError(f"{name} = {stated.text} is impossible: it {limit.rule}.{hint}")

@@ -11,18 +11,19 @@ from stepreg.working.solving.ways import Way
 
 #: Numbers that problems give together. Whoever has some of a set is likely to have the rest.
 SETS = (
-    "sxy sxx syy mean_x mean_y",
+    "sxx sxy syy mean_x mean_y",
     "r sd_x sd_y mean_x mean_y",
     "bj se_bj",
     "sse sst ssr",
     "s r_squared",
     "sum_x sum_y sum_xy sum_xx sum_yy",
-    "bj_lower bj_upper",
     "sse_reduced sse q",
     "r_squared_reduced r_squared q",
     "observed leverage",
-    "prediction se_mean",
 )
+
+#: These are offered only to someone who has a part of them.
+RARER_SETS = ("bj_lower bj_upper", "prediction se_mean")
 
 #: Each of these has the sign of the slope.
 SIGNED = {"sign", "b1", "r", "sxy", "cov", "b1_xy"}
@@ -81,24 +82,34 @@ def enough_for(
             return offers
     if offers or wanted not in reach.of(known, extras):
         return offers
-    for name in reversed(extras):
+    steps_back = _steps_back(wanted, ways) | {"at": 0}
+    for name in sorted(extras, key=lambda name: steps_back.get(name, len(graph)))[::-1]:
         fewer = [each for each in extras if each != name]
         extras = fewer if wanted in reach.of(known, fewer) else extras
     return [tuple(extras)]
 
 
+def _steps_back(wanted: str, ways: Sequence[Way]) -> dict[str, int]:
+    """How far before a quantity each other one comes, by the usual formulas."""
+    usual = {way.name: way.inputs for way in reversed(ways) if not way.is_backward}
+    steps, queue = {wanted: 0}, [wanted]
+    for later in queue:
+        inputs = usual.get(later, ())
+        queue += [name for name in inputs if name not in steps]
+        steps = dict.fromkeys(inputs, steps[later] + 1) | steps
+    return steps
+
+
 def _likely(graph: Graph, wanted: str, given: Collection[str]) -> list[str]:
+    """Any coefficient may be needed, but only one's error or interval."""
     own = graph[wanted].j
-    numbers = graph.setting.coefficients if own is None or graph.setting.k == 1 else [own]
-    sets = [
-        dict.fromkeys(numbered(name, j) for name in names.split() for j in _those(name, numbers))
-        for names in SETS
-    ]
-    sets.sort(key=lambda names: -len(names.keys() & given))
+    tested = 1 if own is None else own
+    coefficients = " ".join(f"b{j}" for j in graph.setting.coefficients)
+    usual, rarer = (
+        [[numbered(name, tested) for name in names.split()] for names in kind]
+        for kind in ((*SETS, coefficients), RARER_SETS)
+    )
+    sets = usual + [names for names in rarer if set(names).intersection(given)]
+    sets.sort(key=lambda names: -len(set(names).intersection(given)))
     likely = dict.fromkeys(name for names in sets for name in names if name in graph)
     return ["sign", "at", "n", "k", *likely]
-
-
-def _those(template: str, numbers: Sequence[int]) -> Sequence[int]:
-    """Every coefficient may be needed. Of several, no one's error or interval helps another."""
-    return numbers if template == "bj" or len(numbers) == 1 else [1] * (len(numbers) == 2)

@@ -25,6 +25,9 @@ SHORT_CUTS = {
     "r_squared_from_slopes": ("b1_xy",),
 }
 
+#: From a standard deviation to its sum of squares is as usual a step as the other way.
+AS_EASY_BACKWARDS = ("sd_x", "sd_y", "var_x", "var_y")
+
 #: What a step costs, where an ordinary one costs 1.
 RENAMING, BACKWARDS, SHORT_CUT, TOGETHER, FROM_P_VALUE = 0.25, 2, 12, 15, 100
 
@@ -71,8 +74,11 @@ class Planner:
             return FROM_P_VALUE
         if isinstance(way.trees[0], Symbol):
             return RENAMING
-        if way.is_backward:
-            return BACKWARDS if way.formulas == 1 else TOGETHER + way.formulas
+        if way.formulas > 1:
+            return TOGETHER + way.formulas
+        if way.is_backward and not (way.label in AS_EASY_BACKWARDS and way.name != "n"):
+            is_about_turn = way.subject in self.taken and not self.taken[way.subject].is_backward
+            return SHORT_CUT if is_about_turn else BACKWARDS
         is_forced = way.label in SHORT_CUTS and self._known.keys().isdisjoint(SHORT_CUTS[way.label])
         return SHORT_CUT if is_forced else 1
 
@@ -86,13 +92,12 @@ class Planner:
         value, tree = next(iter(results.items())) if len(results) == 1 else (None, way.trees[0])
         if value is None:
             return []
-        limit = limit_of(self._graph[way.name])
+        limit, unrounded = limit_of(self._graph[way.name]), value
         if limit.is_count and value != nearest_whole(value):
             value, tree = nearest_whole(value), Apply("round", (tree,))
-        if not limit.range.holds(float(value)):
-            self.spoilt[way.name] = value
-            return []
-        if limit.is_count and not self._ranges[way.name].holds(float(value)):
+        allowed = limit.range.within(self._ranges[way.name]) if limit.is_count else limit.range
+        if not allowed.holds(float(value)):
+            self.spoilt[way.name] = unrounded
             return []
         self._steps[way.name] = self._steps_by(way)
         self.values[way.name], self.taken[way.name] = value, way

@@ -11,11 +11,10 @@ from stepreg.errors import InputError
 from stepreg.formulas import Graph, Question, Setting, graph_for
 from stepreg.formulas.names import notes_on, resolve
 from stepreg.working.coefficient_words import listed
-from stepreg.working.numbers import in_prose, percent
+from stepreg.working.numbers import percent
 from stepreg.working.solving import counting
 from stepreg.working.solving.givens import Givens
 from stepreg.working.solving.lacking import Reach, enough_for
-from stepreg.working.solving.limits import limit_of
 from stepreg.working.solving.stated import Stated
 from stepreg.working.subject import Subject
 
@@ -59,11 +58,10 @@ class Problem:
         return name
 
     def spoilt(self) -> list[str]:
-        """A sentence on each quantity that the rounding of the given numbers makes impossible."""
+        """The warning, if the given numbers are possible only before they were rounded."""
         return [
-            f"As they are rounded, the given numbers make {name} {in_prose(decimal(value))}, and "
-            f"it {limit_of(self.graph[name]).rule.partition(' (')[0]}. More figures are needed "
-            "for it, and for what rests on it."
+            f"As they stand, the given numbers make {self.givens.impossibility(name, value)}. "
+            "Either one is miscopied, or they are rounded too far to find it."
             for name, value in self.givens.planner.spoilt.items()
         ][:1]
 
@@ -104,20 +102,22 @@ class Problem:
         """The point of `at` is the new case, and also the one whose y may have been observed."""
         names = graph.predictors()
         if self._at and set(self._at) != set(names):
-            called = listed(names) if len(names) < 4 else f"x1 to {names[-1]}"
+            called = f"x1 to {names[-1]}" if len(names) > 2 else listed(names)
+            by = "that name" if len(names) == 1 else "those names"
             example = " ".join(f"--at {name}=4" for name in names[:3]) + " …" * (len(names) > 3)
             raise InputError(
-                f"Here the predictors are called {called}. Give each a value: {example}"
+                f"Give a value for {called}, by {by}: {example}"
                 f", or at={{'{names[0]}': 4{', …' * (len(names) > 1)}}}."
             )
         return {f"{use}_{x}": value for x, value in self._at.items() for use in ("new", "row")}
 
     def _heed_own_table(self) -> None:
         """Word the answer for the level that the user's own t* belongs to."""
-        typed = next(t for t, each in self._stated.items() if each is self.givens.stated["t_critical"])
+        typed = next(t for t in self._stated if resolve(t, self.givens.graph) == "t_critical")
         stated, question = self._stated[typed], self.question
         size = abs(self.givens.known["t_critical"])
-        self._stated[typed] = replace(stated, value=-size if question.alternative == "less" else size)
+        signed = -size if question.alternative == "less" else size
+        self._stated[typed] = replace(stated, value=signed)
         if "df_residual" in self.givens.sheet:
             self._match_level(float(size), float(self.givens.sheet["df_residual"]), stated.text)
         else:
@@ -139,15 +139,14 @@ class Problem:
             )
         elif is_open and alpha != question.alpha:
             self.question = replace(question, alpha=alpha, level=1 - alpha)
-            self.notes.append(f"{yours} is the value for α = {decimal(alpha)} {on}, so that is used.")
+            self.notes.append(f"{yours} is for α = {decimal(alpha)} {on}, so that α is used.")
 
     def _why_not(self, name: str) -> str:
         givens = self.givens
+        if name in givens.planner.spoilt or not self._is_short(name):
+            undefined = f"{name} is undefined for these numbers: a formula on the way has no value."
+            return next(iter(self.spoilt()), undefined)
         offers = enough_for(name, self.graph, givens.ways, givens.stated, givens.planner.values)
-        if name in givens.planner.spoilt or (self.spoilt() and not self._is_short(name)):
-            return self.spoilt()[0]
-        if not self._is_short(name):
-            return f"{name} is undefined for these numbers: its formula divides by zero."
         message = f"The given numbers are not enough to find {name}."
         if not offers:
             return message

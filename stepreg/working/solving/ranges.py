@@ -30,9 +30,7 @@ class Range(NamedTuple):
 
     def widened(self, share: float = SLACK) -> Range:
         low, high = self
-        return Range(
-            low * (1 - math.copysign(share, low)), high * (1 + math.copysign(share, high))
-        )
+        return Range(low * (1 - math.copysign(share, low)), high * (1 + math.copysign(share, high)))
 
 
 ANYTHING = Range(-math.inf, math.inf)
@@ -78,7 +76,7 @@ def _power(a: Range, power: Range) -> Range:
 
 def _looked_up(function: str, point: Range, *dfs: Range) -> Range:
     """Tail areas and cut-offs fall as their first operand rises."""
-    if not all(0 < df.low and df.high - df.low < 0.5 for df in dfs):
+    if not all(df.low > 0 and df.high - df.low < 0.5 for df in dfs):
         return ANYTHING
     if function.endswith("cutoff") and not 1e-100 < point.low <= point.high < 1:
         return ANYTHING

@@ -6,6 +6,9 @@ from stepreg.algebra.real import Real
 from stepreg.working.numbers import magnitude
 from stepreg.working.solving.ranges import Range
 
+#: Software prints more figures than it gets right, so no number is held closer than this share.
+TRUSTED = 1e-8
+
 
 @dataclass(frozen=True)
 class Stated:
@@ -34,6 +37,7 @@ class Stated:
         middle, reach = float(self.value), max(self.unit / 2, 1e-100)
         if self.value and self.unit:
             third = 10.0 ** (magnitude(self.value) - 2)
-            reach = min(self.unit, max(third * (10 if is_lenient else 1), 1)) / 2
+            if not set(self.text) & set("eE^*"):  # 1.2e4 has no zeros that only hold places
+                reach = min(self.unit, max(third * (10 if is_lenient else 1), 1)) / 2
             reach *= 2 if is_lenient and self.unit < 2 * third else 1
-        return Range(middle - reach, middle + reach).widened()
+        return Range(middle - reach, middle + reach).widened(TRUSTED)

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import permutations
 
-from stepreg.algebra.tree import Expr
+from stepreg.algebra.functions import LOOKUPS
+from stepreg.algebra.tree import Apply, Expr
 from stepreg.formulas import Graph, Setting, graph_for
 from stepreg.formulas.graph import numbered
 from stepreg.formulas.names import askable
@@ -22,8 +24,19 @@ TOGETHER = (
     ("r_squared", {"sst": "sst_by_addition"}),
     ("f_from_r_squared", {"df_residual": "df_total_by_addition"}),
     ("adj_r_squared_from_df", {"df_total": "df_total_by_addition"}),
-    ("adj_r_squared_from_df", {"r_squared": "f_from_r_squared", "df_total": "df_total_by_addition"}),
-    ("mst", {"sst": "sst_by_addition", "ssr": "msr", "df_total": "df_total_by_addition", "df_residual": "mse"}),
+    (
+        "adj_r_squared_from_df",
+        {"r_squared": "f_from_r_squared", "df_total": "df_total_by_addition"},
+    ),
+    (
+        "mst",
+        {
+            "sst": "sst_by_addition",
+            "ssr": "msr",
+            "df_total": "df_total_by_addition",
+            "df_residual": "mse",
+        },
+    ),
     ("mst", {"sst": "sst_by_addition", "sse": "mse", "df_total": "df_total_by_addition"}),
     ("mst", {"sst": "sst_by_addition", "ssr": "msr", "df_total": "df_total_by_addition"}),
 )
@@ -51,6 +64,12 @@ class Way:
     def is_backward(self) -> bool:
         return self.name != self.subject
 
+    @property
+    def is_plain_arithmetic(self) -> bool:
+        """Whether it runs forwards and looks nothing up."""
+        functions = {node.function for node in self.trees[0].walk() if isinstance(node, Apply)}
+        return not self.is_backward and functions.isdisjoint(LOOKUPS)
+
 
 @lru_cache(maxsize=32)
 def ways_of(setting: Setting) -> tuple[Way, ...]:
@@ -65,6 +84,12 @@ def ways_of(setting: Setting) -> tuple[Way, ...]:
     ]
     relations = [*forward, *_together(graph, forward)]
     return (*forward, *(each for way in relations for each in _rearrangements(graph, way)))
+
+
+def same_point(graph: Graph) -> list[Way]:
+    """A problem with one point may call the line's height there by either name."""
+    pairs = permutations(("fitted", "prediction"))
+    return [Way(name, (graph[other].symbol,), "same_point", name) for name, other in pairs]
 
 
 def _rearrangements(graph: Graph, way: Way) -> Iterator[Way]:

@@ -1,17 +1,20 @@
 """The written solution: the given numbers, the steps, and what a reader should be told."""
 
+import math
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from stepreg.algebra.tree import Apply
-from stepreg.document import Block, Heading, Note, Paragraph, Table
+from stepreg.document import Block, Heading, Inline, Note, Paragraph, Table
 from stepreg.errors import InputError
+from stepreg.formulas import Sheet
 from stepreg.formulas.graph import numbered
 from stepreg.formulas.names import askable, notes_on
 from stepreg.working.explanation import AT, OF_ROW
 from stepreg.working.numbers import percent
+from stepreg.working.outline import rank
 from stepreg.working.result_tables import ANOVA_ROWS, COEFFICIENT_COLUMNS, anova_table
-from stepreg.working.solution import Working, worked
-from stepreg.working.solving.limits import limit_of
+from stepreg.working.solution import Working, steps_of, written
 from stepreg.working.solving.problem import Problem
 
 ANOVA = [name for row in ANOVA_ROWS.values() for name in row if name]
@@ -36,33 +39,53 @@ TESTS = (
 def solution(problem: Problem, typed_names: Sequence[str] = ()) -> Working:
     """The steps that lead to the quantities named or, with none, to all that usefully follows."""
     wanted = [problem.find(typed) for typed in typed_names] or _useful(problem)
-    steps = worked(problem.subject, wanted)
-    notes = [*problem.notes, *notes_on(list(typed_names)), *cautions(problem, wanted)]
-    notes = list(dict.fromkeys(notes + ([] if typed_names else problem.spoilt())))
-    blocks = [*_given(problem), *map(Note, notes), Heading("Working"), *steps.blocks]
-    if not typed_names:
-        blocks += _closing(problem, wanted)
-    return Working("Worked solution", blocks, steps.steps, notes)
+    order = _in_order(problem.sheet, wanted)
+    steps = steps_of(problem.subject, order)
+    notes = list(dict.fromkeys([*notes_for(problem, wanted), *notes_on(list(typed_names))]))
+    blocks = [*given_table(problem), *map(Note, notes), Heading("Working")]
+    blocks += written(problem.subject, order, steps)
+    blocks += [] if typed_names else _closing(problem, wanted)
+    return Working("Worked solution", blocks, steps.values(), notes)
 
 
-def cautions(problem: Problem, wanted: Sequence[str]) -> Iterator[str]:
+def _in_order(sheet: Sheet, wanted: Sequence[str]) -> list[str]:
+    """The usual order, except that a result which needs a later topic waits until that is over."""
+
+    def usual(name: str) -> tuple[float, ...]:
+        return (-1,) if name in ("n", "k") else rank(name, sheet.graph)
+
+    def place(name: str) -> tuple[float, ...]:
+        needed = [each for each in sheet.steps_to([name]) if each in wanted and each in sheet.plan]
+        latest = max(map(usual, [name, *needed]))
+        return latest if latest == usual(name) else (latest[0], math.inf, *usual(name))
+
+    early = {"df_residual"} & sheet.plan.keys() & set(sheet.steps_to(wanted))
+    order: dict[str, None] = {}
+    for name in sorted([*wanted, *early], key=place):
+        order |= dict.fromkeys(n for n in sheet.steps_to([name]) if n in sheet.plan or n == name)
+    return list(order)
+
+
+def notes_for(problem: Problem, wanted: Sequence[str]) -> Iterator[str]:
     """How the given numbers were read, and where the working has had to choose."""
     givens = problem.givens
+    yield from (*problem.notes, *problem.spoilt())
     if givens.is_strained:
         yield "The given numbers agree only roughly. Check that they are copied correctly."
+    elif remark := givens.loosest():
+        yield f"The given numbers agree only if they are rounded: {remark}."
     yield from _readings(problem)
     for name in problem.sheet.steps_to(wanted):
         if name not in problem.sheet.plan:
             continue
         tree, (low, high) = problem.sheet.plan[name].tree, givens.ranges[name]
-        limit, symbol = limit_of(problem.graph[name]), problem.subject.symbol(name).text
+        symbol = problem.subject.symbol(name).text
         if isinstance(tree, Apply) and tree.function == "round":
             others = f" The rounding of the given numbers allows {low:.0f} to {high:.0f}."
-            is_loose = low < high < float("inf")
+            is_loose = low < high < math.inf
             yield f"{symbol} is a count, so it is rounded to a whole number.{others * is_loose}"
-        elif len(givens.planner.taken[name].trees) > 1 and limit.range.low < 0:
-            side = "negative" if problem.sheet[name] < 0 else "positive"
-            yield f"Its formula allows {symbol} either sign. What is given makes it {side}."
+        elif len(givens.planner.taken[name].trees) > 1 and problem.sheet[name] < 0:
+            yield f"Of the two signs that its formula allows, {symbol} must be negative here."
 
 
 def _readings(problem: Problem) -> Iterator[str]:
@@ -105,7 +128,10 @@ def _tested(problem: Problem) -> list[int]:
 def _tests(problem: Problem) -> list[str]:
     """Each test that can be decided, by its critical value or its p-value."""
     names: list[str] = []
-    for j, test in [(j, test) for test in TESTS for j in _tested(problem)]:
+    f_repeats_t = problem.graph.setting.k == 1 and "t_b1" in problem.sheet
+    skips_f = f_repeats_t and not ("f" in problem.givens.stated or _has_anova(problem))
+    tests = [test for test in TESTS if not (skips_f and test[0] == "f")]
+    for j, test in product(_tested(problem), tests):
         statistic, *deciders = (numbered(name, j) for name in test)
         if statistic in problem.sheet and any(name in problem.sheet for name in deciders):
             names += [name for name in (statistic, *deciders) if name in problem.sheet]
@@ -120,7 +146,7 @@ def _nothing_follows(problem: Problem) -> str:
     others = _others(problem, [])
     if problem.spoilt():
         return problem.spoilt()[0]
-    aside = f" Only these do: {', '.join(others)}." if others else ""
+    aside = f" These can be asked for by name: {', '.join(others)}." if others else ""
     return (
         f"None of the usual results follows from these numbers alone.{aside} Name the quantity "
         "that you want (--find b1, or .explain('b1')) to learn what else it needs."
@@ -140,12 +166,14 @@ def _others(problem: Problem, wanted: Sequence[str]) -> list[str]:
     ]
 
 
-def _given(problem: Problem) -> list[Block]:
+def given_table(problem: Problem) -> list[Block]:
     graph, subject = problem.graph, problem.subject
     texts = {name: stated.text for name, stated in problem.givens.stated.items()}
     for x, value in (problem.question.at or {}).items():
         texts[f"new_{x}"] = str(value)
-    rows = [[graph[name].title, subject.symbol(name), text] for name, text in texts.items()]
+    rows: list[list[Inline]] = [
+        [graph[name].title, subject.symbol(name), text] for name, text in texts.items()
+    ]
     if sign := problem.givens.sign:
         rows.append(["Sign of the slope", "", "negative" if sign < 0 else "positive"])
     return [Heading("Given"), Table((), rows)]
