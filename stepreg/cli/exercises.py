@@ -6,8 +6,7 @@ from statistics import median
 
 from stepreg.cli import options
 from stepreg.course import bank
-from stepreg.course.authoring.exercise import Exercise
-from stepreg.document import Document, Table
+from stepreg.document import Document, Heading, Table
 from stepreg.document.files import write_file
 from stepreg.document.terminal import write
 from stepreg.errors import InputError
@@ -56,8 +55,6 @@ def _show(args: Namespace) -> int:
     shown = variant.document()
     shown.data = (variant if args.solution else variant.question).model_dump(mode="json")
     if args.solution:
-        from stepreg.document import Heading
-
         shown.blocks += [Heading("Solution"), *variant.solution().blocks]
     options.emit(shown, args)
     return 0
@@ -94,7 +91,7 @@ def _is_sound(name: str, seeds: int) -> bool:
     from stepreg.course.language.code import Fault
 
     try:
-        exercise: Exercise = bank.find(name)
+        exercise = bank.find(name)
     except Fault as fault:
         write(str(fault))
         return False
@@ -102,9 +99,8 @@ def _is_sound(name: str, seeds: int) -> bool:
     for message in found.messages():
         write(message)
     if not found.faults:
-        write(
-            f"{exercise.name}: sound on {seeds} seeds ({1000 * median(found.seconds):.0f} ms a draw)"
-        )
+        speed = f"{1000 * median(found.seconds):.0f} ms a draw"
+        write(f"{exercise.name}: sound on {seeds} seeds ({speed})")
     return not found.faults
 
 

@@ -36,7 +36,7 @@ def find(name: str | PathLike[str], folder: Path | None = None) -> Exercise:
 
 
 def matching(wanted: str) -> list[Exercise]:
-    """The bundled exercises on a topic or in a numbered lesson, or the one with this name or path."""
+    """The bundled exercises on a topic or in a lesson, or the one with this name or path."""
     if wanted in files() or wanted.lower().endswith(".md"):
         return [find(wanted)]
     topic = wanted.strip().lower()

@@ -2,7 +2,8 @@
 
 A plot is a dict: `x`, `y`, `x_label`, `y_label`, `title`, `alt`, and optionally `style` ("joined"
 or "bars"), `groups` (one label a point), `marks` ([place, label] pairs), `rows` (the number of each
-point) and `lines` (each with `x`, `y` and `label`). Its ink is the colour of the text round it.
+point) and `lines` (each with `x`, `y` and `label`); `x_range` and `y_range` widen the axes.
+Its ink is the colour of the text round it.
 """
 
 from __future__ import annotations
@@ -60,7 +61,7 @@ class Axis:
 
 
 def axes(plot: Plot) -> tuple[Axis, Axis]:
-    xs, ys = list(plot["x"]), list(plot["y"])
+    xs, ys = plot["x"] + plot.get("x_range", []), plot["y"] + plot.get("y_range", [])
     for line in plot.get("lines", []):
         xs, ys = xs + line["x"], ys + line["y"]
     if plot.get("style") == "bars":
@@ -209,8 +210,8 @@ def picture(plot: Plot, format: Literal["png", "pdf"]) -> bytes:
     if plot.get("style") == "bars":
         ax.bar(plot["x"], plot["y"], 0.95 * _bar(plot))
     for number, level in enumerate(_levels(plot) if plot.get("style") != "bars" else []):
-        points = [p for *p, g in zip(plot["x"], plot["y"], groups, strict=True) if g == level]
-        style.scatter(ax, *zip(*points, strict=True), group=number, label=style.literal(level))
+        x, y = ([v for v, g in zip(plot[a], groups, strict=True) if g == level] for a in "xy")
+        style.scatter(ax, x, y, group=number, label=style.literal(level))
     if plot.get("style") == "joined":
         ax.plot(plot["x"], plot["y"], color=style.BLUE, linewidth=0.8)
     for number, line in enumerate(plot.get("lines", [])):
@@ -221,5 +222,7 @@ def picture(plot: Plot, format: Literal["png", "pdf"]) -> bytes:
         ax.annotate(style.literal(label), at, (5, 4), textcoords="offset points", weight="bold")
     if _legend(plot):
         ax.legend(frameon=False, fontsize=9)
+    across, up = axes(plot)
+    ax.set(xlim=(across.low, across.high), ylim=(up.low, up.high))
     style.label(ax, plot["x_label"], plot["y_label"])
     return style.image(ax, format)

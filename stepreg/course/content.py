@@ -1,7 +1,7 @@
 """What a question says, as plain JSON, and the same as a document's blocks.
 
 A span is a `str`, `{"math": latex}`, `{"style": "strong", "text": …}` or, for a blank,
-`{"field": id}`. A block is a dict whose `type` is paragraph, equation, items, table, matrix or plot.
+`{"field": id}`. A block's `type` is paragraph, equation, items, table, matrix or plot.
 """
 
 from __future__ import annotations

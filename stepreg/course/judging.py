@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from stepreg.course.charts import rows_of
 from stepreg.course.content import Spans, inline
@@ -25,12 +25,13 @@ WORDS = {
     "rounding": "Right.",
     "follows": "Follows from your earlier answer.",
     "imprecise": "Nearly.",
-    "mistake": "Not yet.",
-    "wrong": "Not yet.",
+    "mistake": "Not right.",
+    "wrong": "Not right.",
     "unreadable": "Cannot be read.",
     "blank": "No answer.",
 }
 MISSED = "At least one more of the choices is right."
+_OWN_VERDICT = re.compile(r"(Right|Not right|Follows correctly)\b\.?")
 ALL_OR_NOTHING = ("sentence", "several")
 
 
@@ -42,13 +43,12 @@ class Mark:
     credit: float = 0.0
 
     def said(self) -> list[Span]:
-        """The verdict in words, and then the feedback."""
-        feedback = self.feedback if self.verdict not in ("right", "blank") else ""
-        return [
-            Styled(WORDS[self.verdict], "good" if self.credit >= 1 else "bad"),
-            " ",
-            *spans(feedback),
-        ]
+        """The verdict in words, and then the feedback, unless that starts with the verdict."""
+        style: Literal["good", "bad"] = "good" if self.credit >= 1 else "bad"
+        feedback = [span for span in spans(self.feedback) if span]
+        if len(feedback) == 1 and (own := _OWN_VERDICT.match(plain(feedback))):
+            return [Styled(own[0], style), plain(feedback)[own.end() :]]
+        return [Styled(WORDS[self.verdict], style), *[" "] * bool(feedback), *feedback]
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,8 @@ def answer_sheet(
     """Answers as text by field. A part with several fields may be answered with a list."""
     ids = [field.id for field in question.fields]
     if len(in_order) == 1 and isinstance(in_order[0], Mapping):
-        in_order, by_name = (), {**in_order[0], **by_name}
+        by_name = {**in_order[0], **by_name}
+        in_order = []
     if len(in_order) > len(ids):
         raise InputError(f"There are only {len(ids)} answers to give: {', '.join(ids)}.")
     answers = dict(zip(ids, in_order, strict=False))

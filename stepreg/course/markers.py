@@ -71,7 +71,7 @@ class Markers:
             ]
             return Target(parse_arithmetic(key.arithmetic), precision, mistakes, key.percent)
         tree = self._as_seen_from(home, sheet, term)
-        return tree and Target(tree, precision, percent=key.percent)
+        return Target(tree, precision, percent=key.percent) if tree else None
 
     def _as_seen_from(self, home: int, sheet: Sheet, term: Term) -> Expr | None:
         """Another basis's answer, if this one uses it, or has the very same quantity itself."""
@@ -88,7 +88,7 @@ class Markers:
 
     def mark(self, answers: Mapping[str, str]) -> dict[str, Mark]:
         """The marks of the numbers that were answered."""
-        marks = {}
+        marks: dict[str, Mark] = {}
         wanted = {self.targets[name].basis: name for name in self.targets if answers.get(name)}
         for home, field in wanted.items():
             marker = self.marker(field)
@@ -127,8 +127,8 @@ def own_wrong(key: FieldKey, mistake: str) -> Wrong | None:
 
 
 def in_own_words(key: FieldKey, mistakes: Sequence[str], feedback: str) -> tuple[list[str], Spans]:
-    """The ids and feedback of a mark. The author's words, where there are any, fit the story best."""
+    """The ids and feedback of a mark. The author's words, if any, fit the story best."""
     own = {mistake: own_wrong(key, mistake) for mistake in mistakes}
     ids = [wrong.mistake if wrong else mistake for mistake, wrong in own.items()]
-    words = next((wrong.feedback for wrong in own.values() if wrong), [feedback])
+    words: Spans = next((wrong.feedback for wrong in own.values() if wrong), None) or [feedback]
     return list(dict.fromkeys(filter(None, ids))), words

@@ -20,7 +20,7 @@ from stepreg.document import Block, Document, Figure, Paragraph, Styled
 from stepreg.document.files import write_file
 from stepreg.document.terminal import write
 
-HELP = "Type an answer, or 'hint', 'show' for the solution, or 'quit'. Arithmetic such as 43/35 is fine."
+HELP = "Type an answer (43/35 is fine), 'hint', 'show' for the solution, or 'quit'."
 _COMMANDS = {
     **dict.fromkeys(["hint", "h", "?"], "hint"),
     **dict.fromkeys(["show", "s", "skip", "solution"], "show"),

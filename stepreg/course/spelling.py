@@ -6,7 +6,8 @@ from stepreg.algebra.symbols import symbol_text
 
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 _SIGNS = {
-    "left": "", "right": "", "quad": "  ", "qquad": "  ", ",": " ", ";": " ", " ": " ", "!": "", "%": "%",
+    "left": "", "right": "", "quad": "  ", "qquad": "  ", ",": " ", ";": " ", " ": " ",
+    "!": "", "%": "%",
     "$": "$", "neq": "≠", "leq": "≤", "geq": "≥", "lt": "<", "gt": ">", "dots": "…", "ldots": "…",
     "cdots": "…", "epsilon": "ε", "pi": "π", "ln": "ln", "log": "log", "exp": "exp", "mid": "|",
     "to": "→", "infty": "∞", "div": "÷", "gamma": "γ", "theta": "θ", "Sigma": "Σ",

@@ -28,10 +28,10 @@ def question_document(question: Question) -> Document:
 def part_blocks(part: Part) -> list[Block]:
     """A part as it is asked on paper or in a terminal, where choices are answered by number."""
     note = "Give the number of the point." if part.kind == "point" else part.note
-    return [*_prompt(part), *_to_answer(part), Paragraph(Styled(note, "muted"))]
+    return [*prompt_blocks(part), *_to_answer(part), Paragraph(Styled(note, "muted"))]
 
 
-def _prompt(part: Part) -> list[Block]:
+def prompt_blocks(part: Part) -> list[Block]:
     label, shown = Styled(f"({part.id})"), blocks(part.prompt)
     if shown and isinstance(shown[0], Paragraph):
         return [Paragraph([label, " ", *inline(part.prompt[0]["content"])]), *shown[1:]]
@@ -52,12 +52,12 @@ def _to_answer(part: Part) -> Iterator[Block]:
             yield from _options(field)
 
 
-def _is_words(option: Content) -> bool:
+def is_words(option: Content) -> bool:
     return [block["type"] for block in option] == ["paragraph"]
 
 
 def _options(field: Field) -> Iterator[Block]:
-    if all(map(_is_words, field.options)):
+    if all(map(is_words, field.options)):
         yield Items([inline(option[0]["content"]) for option in field.options], numbered=True)
         return
     for number, option in enumerate(field.options, 1):
@@ -69,7 +69,9 @@ def _options(field: Field) -> Iterator[Block]:
 
 def solution_document(variant: Variant) -> Document:
     solutions = part_solutions(variant)
-    parts = [b for part in variant.question.parts for b in (*_prompt(part), *solutions[part.id])]
+    parts = [
+        b for part in variant.question.parts for b in (*prompt_blocks(part), *solutions[part.id])
+    ]
     return Document(f"Solution: {variant.question.title}", parts)
 
 
@@ -191,12 +193,13 @@ def _right(field: Field, key: FieldKey) -> list[Content]:
 
 def _right_choices(label: Styled, field: Field, key: FieldKey) -> Iterator[Block]:
     rights = _right(field, key)
-    if not all(map(_is_words, rights)):
+    if not all(map(is_words, rights)):
         yield Paragraph([label, f" number {key.answer.replace(',', ' and ')}."])
     elif len(rights) == 1:
         yield Paragraph([label, " ", *inline(rights[0][0]["content"])])
     else:
-        yield from [Paragraph(label), Items([inline(right[0]["content"]) for right in rights])]
+        yield Paragraph(label)
+        yield Items([inline(right[0]["content"]) for right in rights])
 
 
 def _filled(spans: Spans, answers: dict[str, str] | dict[str, dict[str, str]]) -> Spans:

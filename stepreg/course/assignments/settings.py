@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from stepreg.course.authoring.exercise import Exercise, _text_of
+from stepreg.course.authoring.exercise import Exercise, text_of
 from stepreg.course.authoring.front import Entries, Node, read_front
 from stepreg.course.bank import find
 from stepreg.course.language.code import Code
@@ -45,7 +45,7 @@ class Assignment:
 
 
 def read_assignment(path: Path) -> Assignment:
-    front = read_front(Code(_text_of(path), str(path), 1)).only(SETTINGS)
+    front = read_front(Code(text_of(path), str(path), 1)).only(SETTINGS)
     if (version := front.code("format")) and version.text != str(FORMAT):
         raise version.fault(f"This stepreg reads format {FORMAT}, not {version.text}.")
     listed = [_entry(node, front, path.parent) for node in _listed(front)]

@@ -21,7 +21,7 @@ SETTINGS = (
 #: Settings that may come more than once in a part.
 REPEATED = ("hint", "gap", "wrong")
 OPTION_SETTINGS = ("why", "mistake", "when", "missed", "for")
-_TEMPLATES = ("sentence", "explain", "why", "mistake", "missed", "hint")
+_TEMPLATES = ("sentence", "explain", "why", "mistake", "missed", "unit")
 
 BLANK = re.compile(r"\[\[(.+?)\]\](?!\])")
 _SETTING = re.compile(r"([a-z]+):(?:\s+|$)(.*)")
@@ -53,7 +53,7 @@ class PartSource:
         if len(kinds) != 1:
             raise self.prompt.fault(
                 f"A part needs exactly one answer, and this has {' and '.join(kinds) or 'none'}. "
-                f"Give one of {': , '.join(KINDS).replace(' ,', ',')}:, choices that start with "
+                f"Give one of {':, '.join(KINDS)}:, choices that start with "
                 "'- [ ]', or a table with [[blanks]]."
             )
         return kinds[0]
@@ -152,9 +152,9 @@ def _check(part: PartSource) -> None:
         raise part.prompt.fault(f"A part may have at most {MAX_OPTIONS} choices.")
     for option in (*options, *part.wrongs):
         _check_option(option)
-    for owner in (part, *options, *part.wrongs):
-        for name in owner.settings.keys() & _TEMPLATES:
-            templates.check(owner.settings[name])
+    for settings in (part.settings, *(option.settings for option in (*options, *part.wrongs))):
+        for name in settings.keys() & _TEMPLATES:
+            templates.check(settings[name])
     for text in (part.prompt, *part.hints, *part.table, *(option.text for option in options)):
         templates.check(text)
     if part.wrongs and part.kind in ("choice", "sentence"):
@@ -179,5 +179,5 @@ def _check_gaps(part: PartSource) -> None:
     if wanted != given or (place and not wanted):
         raise (place or part.prompt).fault(
             f"Each [[name]] in a sentence needs one 'gap: name' line with its choices. The "
-            f"sentence has {', '.join(wanted) or 'none'}; the gaps are {', '.join(given) or 'none'}."
+            f"sentence has {', '.join(wanted) or 'none'}; gaps: {', '.join(given) or 'none'}."
         )

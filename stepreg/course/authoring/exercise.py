@@ -23,9 +23,10 @@ FIT_SETTINGS = (
     "data", "model", "weights", "without", "reduced", "given", "derived", "options", "labels"
 )  # fmt: skip
 SETTINGS = (
-    "format", "title", "lesson", "topics", "level", "cases", "let", *FIT_SETTINGS, "fits", "require", "credit"
+    "format", "title", "lesson", "topics", "level", "cases", "let", *FIT_SETTINGS, "fits",
+    "require", "credit",
 )  # fmt: skip
-_FRONT = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.S | re.M)
+_FRONT = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.S | re.M)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ class Exercise:
 
 
 def read_exercise(path: Path) -> Exercise:
-    whole = Code(_text_of(path), str(path), 1)
+    whole = Code(text_of(path), str(path), 1)
     found = _FRONT.match(whole.text)
     if not found:
         raise whole.fault("An exercise starts with front matter between two lines of '---'.")
@@ -67,10 +68,10 @@ def read_exercise(path: Path) -> Exercise:
     return Exercise(path, title.text, lesson, topics, level, front, story, tuple(parts))
 
 
-def _text_of(path: Path) -> str:
+def text_of(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path}: an exercise file may have at most {MAX_BYTES:,} bytes.")
+            raise InputError(f"{path}: this file may have at most {MAX_BYTES:,} bytes.")
         return path.read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
     except UnicodeDecodeError:
         raise InputError(f"{path}: this is not UTF-8 text. Save it again as UTF-8.") from None

@@ -42,7 +42,7 @@ interval: b1
 
 
 def starter(path: Path, data: Path | None) -> str:
-    """On simulated data, or on samples of the first two columns of numbers in the author's table."""
+    """On simulated data, or on samples of the first two columns of numbers in a table."""
     title = _quoted(path.stem.replace("-", " ").replace("_", " ").capitalize())
     x, y, block = _sampled(path, data) if data else ("x", "y", _SIMULATED)
     model = " ~ ".join(name if name.isidentifier() else f"`{name}`" for name in (y, x))

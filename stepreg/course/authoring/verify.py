@@ -19,8 +19,8 @@ from stepreg.errors import InputError
 
 #: A way of guessing fails an exercise if it is this many standard errors better than chance.
 LUCK = 3.5
-#: Solutions and forms are slow to write, so only the first seeds have theirs written.
-WRITTEN = 10
+#: Fewer seeds cannot show that something always happens.
+LEAST_SEEDS = 3
 #: A mistake that is this far from the key, as a share of it, must not get full marks.
 DISTINCT = 0.02
 
@@ -56,22 +56,28 @@ class Tally:
         return f"{self.wins / self.tries:.0%} of the time, against {self.expected / self.tries:.0%}"
 
 
-def verify(exercise: Exercise, seeds: Iterable[int | str]) -> Findings:
+def verify(exercise: Exercise, seeds: Iterable[int | str], written: int = 10) -> Findings:
+    """Solutions and forms are slow to make, so only the first `written` seeds have theirs made."""
     found = Findings()
     rights: dict[int, list[tuple[str, float]]] = defaultdict(list)
+    clashes: dict[str, set[bool]] = defaultdict(set)
     for number, seed in enumerate(map(str, seeds)):
         try:
             start = time.process_time()
             variant = exercise.draw(seed)
             found.seconds.append(time.process_time() - start)
             variant = Variant.from_json(variant.to_json())
-            for fault in _faults(exercise, variant, is_written=number < WRITTEN):
+            for fault in _faults(exercise, variant, is_written=number < written):
                 found.faults.setdefault(fault, seed)
+            for fault, is_clash in _clashes(exercise, variant):
+                clashes[fault].add(is_clash)
             _guess(variant, found.guesses, rights)
         except InputError as error:
             is_placed = str(error).startswith(str(exercise.path))
             found.faults.setdefault(str(error) if is_placed else f"{exercise.path}: {error}", seed)
             break
+    if len(found.seconds) >= LEAST_SEEDS:
+        found.faults |= {fault: "" for fault, seen in clashes.items() if seen == {True}}
     found.faults |= dict.fromkeys(_guessable(exercise, found.guesses, rights), "")
     return found
 
@@ -114,6 +120,22 @@ def _wrongs_that_pass(variant: Variant, field: Field, markers: Markers) -> Itera
             mark = markers.mark({field.id: f"{value:#.6g}"})[field.id]
             if mark.credit >= 1:
                 yield f"'{own.answer.replace('`', '')}'" if own else mistake
+
+
+def _clashes(exercise: Exercise, variant: Variant) -> Iterator[tuple[str, bool]]:
+    """For each of the author's wrong numbers: a complaint, and whether this variant bears it out."""
+    markers = Markers(variant.key)
+    for name, key in variant.key.fields.items():
+        near = (
+            [own_wrong(key, mistake) for mistake in markers.confusable(name)] if key.wrongs else []
+        )
+        for wrong in key.wrongs if key.target else []:
+            answer = re.sub(r"`| in \d+", "", wrong.answer)
+            complaint = (
+                f"The wrong answer '{answer}' gets full marks: it is always too near the key."
+            )
+            place = _place(exercise, variant.key.lines[name[0]])
+            yield str(place.fault(complaint)), wrong in near
 
 
 def _longest(options: list[str]) -> set[int]:

@@ -98,7 +98,7 @@ class Answers:
         return Symbol(name)
 
     def _basis(self, fit: DrawnFit | None) -> int:
-        """The place of a fit's basis in the key. An answer that rests on no fit has an empty one."""
+        """The place of a fit's basis in the key. With no fit, that of an empty one."""
         basis = fit.stored_basis() if fit else Basis()
         if basis not in self.bases:
             self.bases.append(basis)

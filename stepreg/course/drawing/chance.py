@@ -159,7 +159,7 @@ class Columns(Numbers):
         return errors
 
     def _shaped(self) -> Any:
-        """With a feature, errors are spread evenly over their distribution, so its shape is plain."""
+        """With a feature, errors spread evenly over their distribution, so its shape is plain."""
         if not self.features:
             return self.rng.normal(size=self.n)
         z = self.rng.permutation(normal_scores(self.n)) + self.rng.normal(0, 0.1, self.n)

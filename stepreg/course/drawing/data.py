@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -149,7 +149,7 @@ def _sample(
     data.units, data.credit = table.units, _credit(table)
 
 
-def _values(table: Table, name: str, rows: Iterable[int] | slice = slice(None)) -> Any:
+def _values(table: Table, name: str, rows: Any = slice(None)) -> Any:
     column = table.column(name)
     values = column.values[rows]
     if column.kind != "category":

@@ -30,8 +30,8 @@ def draw(exercise: Exercise, seed: str) -> Variant:
         world = World(exercise, seed, attempt)
         try:
             candidates.append(_attempt(world, seed))
-        except Rejected as reason:
-            reasons[str(reason)] += 1
+        except Rejected as rejection:
+            reasons[str(rejection)] += 1
         draws += world.draws
         if draws > MOST_DRAWS or (candidates and _is_enough(candidates)):
             break

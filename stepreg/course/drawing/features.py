@@ -124,4 +124,4 @@ class Look:
 
     @cached_property
     def neighbours(self) -> float:
-        return self.residuals[1:] @ self.residuals[:-1] / np.sum(self.residuals**2)
+        return float(self.residuals[1:] @ self.residuals[:-1] / np.sum(self.residuals**2))

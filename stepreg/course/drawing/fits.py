@@ -1,4 +1,4 @@
-"""A fit in an exercise, as its expressions see it: quantities, columns, and other fits made from it."""
+"""A fit as an exercise's expressions see it: quantities, columns, and other fits made from it."""
 
 from __future__ import annotations
 
@@ -41,7 +41,8 @@ class DrawnFit(Scope):
 
     def __init__(self, world: World, entries: Entries, name: str = "") -> None:
         self.world, self.entries, self.name = world, entries, name
-        self.data, self.basis = Data(), Basis()
+        self.data: Data = Data()
+        self.basis: Basis = Basis()
         self.model: Model | None = None
         self.given: dict[str, float] | None = None
         self._is_started = False
@@ -161,8 +162,8 @@ class DrawnFit(Scope):
             return self.basis.model_copy(update={"data": data})
         options = {k: v for k, v in self.basis.options.items() if k not in ("at", "row")}
         given = (self.given or {}) | self._case()
-        changes = {"model": "", "weights": None, "without": [], "options": options, "given": given}
-        return self.basis.model_copy(update=changes)
+        kept = self.basis.model_dump(include={"derived", "names", "intercept", "logarithm"})
+        return Basis(options=options, given=given, **kept)
 
     def _case(self) -> dict[str, float]:
         if self.model:

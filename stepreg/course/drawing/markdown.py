@@ -51,7 +51,7 @@ def _blocks(node: SyntaxTreeNode, displays: Content) -> Iterator[dict[str, Any]]
         case "heading":
             yield paragraph(*_spans(node, "strong"))
         case "math_block":
-            yield {"type": "equation", "math": node.content.strip()}
+            yield {"type": "equation", "math": _latex(node)}
         case "bullet_list" | "ordered_list":
             items = [_spans(item) for item in node.children]
             yield {"type": "items", "items": items, "numbered": node.type == "ordered_list"}
@@ -72,11 +72,18 @@ def _spans(node: SyntaxTreeNode, style: str = "") -> Spans:
         case "softbreak" | "hardbreak":
             return [" "]
         case "math_inline":
-            return [{"math": node.content}]
+            return [{"math": _latex(node)}]
         case "code_inline":
             return [{"style": "code", "text": node.content}]
     style = _STYLES.get(node.type, style)
     return [span for child in node.children for span in _spans(child, style)]
+
+
+def _latex(node: SyntaxTreeNode) -> str:
+    braces = re.sub(r"\\.", "", node.content)
+    if braces.count("{") != braces.count("}") or DISPLAY in braces:
+        raise InputError(f"Cannot typeset '{node.content[:60]}'. Check its braces.")
+    return node.content.strip()
 
 
 def _text(text: str) -> Spans:

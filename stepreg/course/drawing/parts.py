@@ -112,7 +112,7 @@ def _table(letter: str, source: PartSource, answers: Answers) -> Body:
     labels = _labels(shown[0]) if [block["type"] for block in shown] == ["table"] else []
     if len(labels) != len(codes):
         raise source.table[0].fault(
-            "A table needs a header, a line of |---|---| with as many cells, and blanks in its rows."
+            "A table needs a header, a line of |---|---| with as many cells, and then its blanks."
         )
     note, fields = _numbers(letter, source, answers, list(zip(labels, codes, strict=True)))
     return Body("table", note, fields, {"header": shown[0]["header"], "rows": shown[0]["rows"]})
@@ -134,7 +134,7 @@ def _labels(table: dict[str, Any]) -> list[str]:
         return ", ".join(filter(None, texts))
 
     return [
-        words(row[0], heading)
+        words(row[0], heading if len(row) > 2 else []) or "Answer"
         for row in table["rows"]
         for heading, cell in zip(table["header"], row, strict=True)
         for _ in filter(_is_blank, cell)

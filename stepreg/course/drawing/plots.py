@@ -36,6 +36,8 @@ def plot(
     groups: Any = None,
     mark: Any = (),
     numbered: bool = False,
+    x_range: Any = (),
+    y_range: Any = (),
     style: str = "",
 ) -> str:
     """Any two columns, or their names. A line is [intercept, slope] and perhaps a label."""
@@ -55,6 +57,8 @@ def plot(
         "marks": marks,
         "rows": rows != list(range(1, len(x) + 1)) and rows,
         "style": style,
+        "x_range": numbers(x_range).tolist(),
+        "y_range": numbers(y_range).tolist(),
     }
     return fit.world.show(block | {name: extra for name, extra in extras.items() if extra})
 
@@ -102,13 +106,17 @@ def scatter(fit: DrawnFit, line: bool = False, **options: Any) -> str:
 
 def residual_plot(fit: DrawnFit, against: str = "", **options: Any) -> str:
     found = fit.fitted_model.numeric
-    usual = {"x_label": "" if against else "Fitted value", "y_label": "Residual", "lines": [[0, 0]]}
+    usual: Any = {
+        "x_label": "" if against else "Fitted value",
+        "y_label": "Residual",
+        "lines": [[0, 0]],
+    }
     return plot(fit, against or found.fitted, found.residuals, **(usual | options))
 
 
 def order_plot(fit: DrawnFit, against: str = "", **options: Any) -> str:
     model = fit.fitted_model
-    usual = {"x_label": "" if against else "Order", "y_label": "Residual", "lines": [[0, 0]]}
+    usual: Any = {"x_label": "" if against else "Order", "y_label": "Residual", "lines": [[0, 0]]}
     x = against or model.design.rows
     return plot(fit, x, model.numeric.residuals, style="joined", **(usual | options))
 
@@ -119,7 +127,7 @@ def qq_plot(fit: DrawnFit, **options: Any) -> str:
     scores = normal_scores(len(residuals))[np.argsort(np.argsort(residuals))]
     low, high = np.quantile(residuals, [0.25, 0.75])
     line = [(low + high) / 2, (high - low) / 1.349]
-    usual = {"x_label": "Normal quantile", "y_label": "Residual", "lines": [line]}
+    usual: Any = {"x_label": "Normal quantile", "y_label": "Residual", "lines": [line]}
     return plot(fit, scores, residuals, **(usual | options))
 
 
@@ -130,7 +138,7 @@ def histogram(fit: DrawnFit, column: Any = None, **options: Any) -> str:
         fit, column if is_given else fit.fitted_model.numeric.residuals, "Residual"
     )
     counts, edges = np.histogram(numbers(values), "sturges")
-    usual = {"x_label": name, "y_label": "Count"}
+    usual: Any = {"x_label": name, "y_label": "Count"}
     return plot(fit, (edges[1:] + edges[:-1]) / 2, counts, style="bars", **(usual | options))
 
 

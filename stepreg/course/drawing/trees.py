@@ -24,7 +24,7 @@ MAX_NODES = 300
 
 
 class TreeBuilder(Evaluator):
-    """`symbol` makes the symbol of a fit's quantity; `own` holds names that stand for themselves."""
+    """`symbol` gives the tree of a fit's quantity, and `own` the trees of other names."""
 
     def __init__(
         self, fit: DrawnFit, symbol: Callable[[DrawnFit, str], Expr], own: Mapping[str, Expr]
@@ -42,8 +42,8 @@ class TreeBuilder(Evaluator):
         match node:
             case ast.Name(name) if name in self.own:
                 return self.own[name]
-            case ast.Name(name) if self._is_arithmetic(let := self.fit.world.lets.values.get(name)):
-                return self.tree(parse(let.text))
+            case ast.Name(name) if let := self._written_out(name):
+                return self.tree(let)
             case ast.Name(name) if name not in self.fit.world:
                 return self._quantity(self.fit, name, node)
             case ast.Attribute(owner, name):
@@ -58,17 +58,19 @@ class TreeBuilder(Evaluator):
                 return self.tree(yes if truth(self.value(test)) else no)
         return self._number(node)
 
-    def _is_arithmetic(self, let: Any) -> bool:
-        """Whether a `let` can be written out in place: it must draw nothing, and use a quantity."""
+    def _written_out(self, name: str) -> ast.expr | None:
+        """The expression of a `let` that draws nothing and uses a quantity, to go in its place."""
+        let = self.fit.world.lets.values.get(name)
         if not isinstance(let, Code) or let.is_quoted:
-            return False
+            return None
         nodes = list(ast.walk(parse(let.text)))
         calls = [node.func for node in nodes if isinstance(node, ast.Call)]
         if not all(isinstance(call, ast.Name) and call.id in PRINTABLE for call in calls):
-            return False
+            return None
         names = [node.id for node in nodes if isinstance(node, ast.Name)]
         is_used = any(self.fit.quantity(name) and name not in self.fit.world for name in names)
-        return is_used or any(name in self.fit.world.fits for name in names)
+        is_used |= any(name in self.fit.world.fits for name in names)
+        return parse(let.text) if is_used else None
 
     def _quantity(self, fit: Any, name: str, node: ast.expr) -> Expr:
         fit.settle()

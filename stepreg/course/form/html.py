@@ -1,4 +1,4 @@
-"""Every kind of part as labelled, native controls. It is given a question, so it can leak no key."""
+"""Every kind of part as labelled, native controls. It sees only the question, never the key."""
 
 from __future__ import annotations
 
@@ -80,8 +80,8 @@ class Form:
 
     def _hints(self, part: Part) -> Iterator[str]:
         for number, hint in enumerate(part.hints, 1):
-            summary = f"Hint {number}" if len(part.hints) > 1 else "Hint"
-            yield f'<details class="sr-hint"><summary>{summary}</summary>{self.content(hint)}</details>'
+            summary = f"<summary>Hint{f' {number}' if len(part.hints) > 1 else ''}</summary>"
+            yield f'<details class="sr-hint">{summary}{self.content(hint)}</details>'
 
     def _id(self, name: str) -> str:
         return f"{self.prefix}-{name}"
@@ -118,7 +118,8 @@ class Form:
         )
         return (
             f'<select data-field="{field.id}" name="{self._id(field.id)}" '
-            f'aria-label="{escape(field.label)}"><option value="">choose…</option>{options}</select>'
+            f'aria-label="{escape(field.label)}">'
+            f'<option value="">choose…</option>{options}</select>'
         )
 
     def _spans(self, spans: Spans, part: Part) -> str:

@@ -24,7 +24,8 @@ _CSS = """
 .sr-widgets .widget-radio-box label, .sr-widgets .widget-checkbox label {
   height: auto; line-height: 1.5; margin: 0.15em 0; white-space: normal;
 }
-.sr-widgets .widget-radio-box input { float: none; height: auto; margin: 0 0.5em 0 0; }
+.sr-widgets .widget-radio-box label { display: flex; align-items: baseline; }
+.sr-widgets .widget-radio-box input { order: -1; flex: none; height: auto; margin: 0 0.6em 0 0; }
 .sr-widgets .sr-unseen .widget-label { position: absolute; clip-path: inset(50%); }
 .sr-widgets .sr-rule { margin-top: 0.8em; border-top: 1px solid #8884; }
 """

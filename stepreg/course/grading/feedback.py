@@ -12,7 +12,7 @@ from stepreg.course.grading.overrides import TOTAL, Override
 from stepreg.course.grading.scoring import Grade, PartGrade
 from stepreg.course.judging import Mark
 from stepreg.course.variant import Field, Part, Variant
-from stepreg.course.writing import _is_words, _prompt, part_blocks, part_solutions
+from stepreg.course.writing import is_words, part_blocks, part_solutions, prompt_blocks
 from stepreg.document import Block, Details, Note, Paragraph, Span, Styled
 from stepreg.document.html import Html
 from stepreg.document.page import page
@@ -59,9 +59,9 @@ def _exercise(variant: Variant, number: int, grade: Grade, override: Override, s
 def _asked(part: Part) -> list[Block]:
     """The prompt, and any table or plots that the answers cannot be understood without."""
     if part.kind == "sentence":
-        return [*_prompt(part), Paragraph(inline(part.layout["content"]))]
-    in_words = all(_is_words(option) for field in part.fields for option in field.options)
-    return _prompt(part) if in_words and not part.layout else part_blocks(part)[:-1]
+        return [*prompt_blocks(part), Paragraph(inline(part.layout["content"]))]
+    in_words = all(is_words(option) for field in part.fields for option in field.options)
+    return prompt_blocks(part) if in_words and not part.layout else part_blocks(part)[:-1]
 
 
 def _marked(part: Part, marked: PartGrade) -> Iterator[Block]:
@@ -86,7 +86,7 @@ def _in_full(field: Field, typed: str) -> list[Span]:
     """The words of what was chosen, or else what was typed."""
     options = {str(number): option for number, option in enumerate(field.options, 1)}
     chosen = [options.get(number.strip()) for number in typed.split(",")]
-    if not all(option and _is_words(option) for option in chosen) or len(chosen) > len(options):
+    if not all(option and is_words(option) for option in chosen) or len(chosen) > len(options):
         return [Styled(typed[:LONGEST_ANSWER], "code")]
     quoted = [["“", *inline(option[0]["content"]), "” "] for option in chosen if option]
     return [span for option in quoted for span in option]

@@ -32,6 +32,8 @@ def written(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, Scope):
         raise InputError("A fit cannot be printed. Name one of its quantities, after a dot.")
+    if not np.isfinite(value):
+        return "undefined"
     short = float(f"{value:.{_MOST_FIGURES}g}")
     is_short = abs(short - value) <= 1e-13 * abs(value)
     if is_short and short.is_integer() and abs(short) < 1e15:
@@ -69,7 +71,7 @@ def holds(code: Code, scope: Scope) -> bool:
 
 def check(code: Code) -> None:
     """Raise a Fault if the tags do not pair up, or an expression in any branch is unreadable."""
-    opened = []
+    opened: list[Code] = []
     for word, piece in _tokens(code):
         if word == "text" and (stray := re.search(r"\{\{ |\{%", piece.text)):
             raise piece.piece("", stray.start()).fault(f"This {stray[0].strip()} is never closed.")

@@ -1,0 +1,99 @@
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from exercise_files import draw
+
+from stepreg.course import charts
+from stepreg.course.bank import find
+from stepreg.course.form import form_css, form_html, form_script
+from stepreg.course.formula_answers import read_formula, value_at
+from stepreg.document.page import page
+from stepreg.errors import InputError
+
+SAMPLE = Path(__file__).parent / "formats" / "exercise-1.md"
+
+
+def test_text_from_a_file_stays_text(tmp_path):
+    table = 'x,y,g\n1,2,<b>a\n2,3,<b>a\n3,7,"""&c"\n4,6,"""&c"\n5,9,<b>a\n'
+    (tmp_path / "own.csv").write_text(table, encoding="utf-8")
+    front = "data: own.csv\nmodel: y ~ x + g\nlabels: {x: <u>x}"
+    variant = draw(tmp_path, front, "<i>Hi</i> {{ table() }} {{ scatter() }}\n## <s>Q\nnumber: b1")
+    html = form_html(variant.question)
+    assert not any(tag in html for tag in ("<b>a", "<u>", "<i>", "<s>"))
+    [plot] = [block for block in variant.question.story if block["type"] == "plot"]
+    texts = set(ElementTree.fromstring(charts.svg(plot)).itertext())
+    assert {"<u>x", "<b>a", '"&c'} <= texts
+    assert charts.png(plot).startswith(b"\x89PNG")
+
+
+@pytest.fixture
+def form(browser):
+    variant = find(SAMPLE).draw(1)
+    tab = browser.new_page(viewport={"width": 375, "height": 700}, has_touch=True)
+    tab.set_content(page("Form", form_html(variant.question), css=form_css(), script=form_script()))
+    yield variant, tab
+    tab.close()
+
+
+def collected(tab):
+    return tab.evaluate("stepregForm.collect(document.querySelector('section'))")
+
+
+@pytest.mark.external
+def test_filling_in_every_kind_of_part_gets_full_marks(form):
+    variant, tab = form
+    for field in variant.question.fields:
+        answer, control = variant.answers()[field.id], f'[data-field="{field.id}"]'
+        if field.type in ("number", "formula"):
+            tab.fill(control, answer)
+        elif field.type == "menu":
+            tab.select_option(control, answer)
+        elif field.type == "point":
+            tab.locator(".sr-picker").scroll_into_view_if_needed()
+            box = tab.locator(f'{control}[value="{answer}"]').bounding_box()
+            tab.touchscreen.tap(box["x"] + 20, box["y"] + 25)
+        else:
+            for value in answer.split(","):
+                tab.check(f'{control}[value="{value}"]')
+    answers = collected(tab)
+    assert variant.check(answers).score == 10
+    assert tab.evaluate("document.documentElement.scrollWidth") == 375
+    tab.evaluate("stepregForm.fill(document.querySelector('section'), {})")
+    assert not any(collected(tab).values())
+    tab.evaluate("a => stepregForm.fill(document.querySelector('section'), a)", answers)
+    assert collected(tab) == answers
+
+
+@pytest.mark.external
+def test_the_arrow_keys_go_through_the_points_from_left_to_right(form):
+    _, tab = form
+    tab.locator(".sr-picker input").first.focus()
+    for _ in range(3):
+        tab.keyboard.press("ArrowRight")
+    assert collected(tab)["i"] == "4"
+
+
+@pytest.mark.external
+def test_an_entry_that_cannot_be_read_is_flagged_until_it_is_mended(form):
+    _, tab = form
+    tab.fill('[data-field="a"]', "1,234")
+    tab.keyboard.press("Tab")
+    assert "1234 or 1.234" in tab.inner_text('[data-part="a"] .sr-unreadable')
+    tab.fill('[data-field="a"]', "1.234")
+    tab.fill('[data-field="e"]', "2 + 3z")
+    assert tab.evaluate("stepregForm.unreadable(document.querySelector('section'))") == ["e"]
+
+
+@pytest.mark.external
+def test_the_page_reads_formulas_as_python_does(form):
+    _, tab = form
+    for text in [
+        "y = 2 + 3x", "2x^2 − x²", "exp(X/10)", "2exp(x)x", "x(x + 1)", "-x^2", "1e-2x", "1/2x",
+        "2 + z", "x 2", "ln(x) + √x", "1,5x", "sum(x)", "2 x + 1", "x = ", "3(x)",
+    ]:  # fmt: skip
+        try:
+            expected = pytest.approx(value_at(read_formula(text, ["x"]), {"x": 1.7}))
+        except InputError:
+            expected = None
+        assert tab.evaluate("t => stepregForm.valueAt(t, {x: 1.7})", text) == expected, text

@@ -1,0 +1,41 @@
+import pytest
+from exercise_files import MARKS, write
+
+from stepreg.course.authoring.verify import verify
+from stepreg.course.bank import files, find
+
+COIN = "let:\n  heads: pick(true, false)"
+
+
+def messages(folder, front, body, seeds=60):
+    return "\n".join(verify(find(write(folder, front, body)), range(seeds)).messages())
+
+
+@pytest.mark.parametrize("name", files())
+def test_every_bundled_exercise_is_sound(name):
+    assert verify(find(name), range(2), written=1).messages() == []
+
+
+def test_a_fair_choice_passes(tmp_path):
+    body = "## Q\n- [heads] Heads\n  why: No.\n- [not heads] Tails\n  why: No."
+    assert messages(tmp_path, COIN, body) == ""
+
+
+def test_a_choice_that_is_always_right_is_found(tmp_path):
+    found = messages(tmp_path, COIN, "## Q\n- [x] Heads\n- [ ] Tails\n  why: No.")
+    assert "own.md:7: The same choice ('Heads') is right 100%" in found
+
+
+def test_a_right_choice_that_is_always_the_longest_is_found(tmp_path):
+    body = '## Q\n- [x] {{ "Heads" if heads else "Tails" }}, at length\n- [ ] Edge\n  why: No.'
+    assert "the longest choice wins 100%" in messages(tmp_path, COIN, body)
+
+
+def test_a_wrong_answer_that_is_always_the_key_is_found(tmp_path):
+    found = messages(tmp_path, MARKS, "## Q\nnumber: b1\nwrong: sxy / sxx\n  why: No.", 3)
+    assert "own.md:9: The wrong answer 'sxy / sxx' gets full marks" in found
+
+
+def test_a_fault_on_a_rare_seed_is_found_with_that_seed(tmp_path):
+    found = messages(tmp_path, "let:\n  i: integer(1, 7)\n" + MARKS.strip(), "## Q\nnumber: y[i]")
+    assert "own.md:12: Places are counted from 1 to 6" in found and "(seed " in found
