@@ -110,6 +110,8 @@ class TextPrinter(Printer):
     def product(self, left: Expr, right: Expr) -> str:
         first = self.operand(left, POWER if _is(left, "/") else PRODUCT)
         is_total = self.binding(right) == BIG_SUM
+        if is_total and self.binding(left) == BIG_SUM:
+            return first + self.bracket(self.print(right))
         second = self.operand(right, BIG_SUM if is_total else POWER if _is(right, "/") else PRODUCT)
         if not right.names():
             return first + self.times + second
@@ -152,6 +154,7 @@ class LatexPrinter(TextPrinter):
         "log": r"\ln({0})",
         "log10": r"\log_{{10}}({0})",
         "exp": r"\exp({0})",
+        "round": r"\mathrm{{round}}({0})",
         "t_tail": r"P(T_{{{1}}} > {0})",
         "f_tail": r"P(F_{{{1},\,{2}}} > {0})",
         "t_cutoff": r"t_{{{0};\,{1}}}",

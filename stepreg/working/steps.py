@@ -105,7 +105,8 @@ def work(subject: Subject, name: str) -> Step:
 
 def worked_expression(subject: Subject, tree: Expr, left: Math) -> Equation:
     """A line of working for any arithmetic on quantities, such as b1 + b3."""
-    tree = tree.substitute({name: subject.sheet.graph[name].symbol for name in tree.names()})
+    graph = subject.sheet.graph
+    tree = tree.substitute({name: graph[name].symbol for name in tree.names() if name in graph})
     value = subject.sheet.evaluate(tree)
     text = "undefined" if value is None else shown(value, subject.question.digits)
     substitution = _substitution(subject, tree, value, text)
