@@ -69,7 +69,7 @@ def thin_ticks(ax: Axes, x: Array) -> None:
     if len(x) and isinstance(ax.xaxis.get_major_locator(), MaxNLocator):
         ax.locator_params(axis="x", integer=bool(np.all(x == np.round(x))))
         if np.abs(x).max() >= 1e4 or np.ptp(x) < np.abs(x).max() / 20:
-            ax.locator_params(axis="x", nbins=3)
+            ax.locator_params(axis="x", nbins=3 if _inches(ax)[0] > 2 else 2)
 
 
 def reference_line(ax: Axes, y: float = 0, dashed: bool = False) -> None:

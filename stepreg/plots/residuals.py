@@ -16,7 +16,15 @@ from stepreg.analysis.influence import row_sheet
 from stepreg.analysis.lowess import lowess
 from stepreg.analysis.residuals import LINEUP, Array, Residuals, real_place, scattered
 from stepreg.plots.influence import plot_influence
-from stepreg.plots.panels import boxes, figure_of, grid, name_axes, points, reference_line
+from stepreg.plots.panels import (
+    boxes,
+    figure_of,
+    grid,
+    name_axes,
+    points,
+    reference_line,
+    thin_ticks,
+)
 from stepreg.plots.style import BLUE, GREY, INK, ORANGE, label, new_axes, new_figure
 
 if TYPE_CHECKING:
@@ -102,6 +110,7 @@ def plot_histogram(model: Model, ax: Axes | None = None) -> Figure:
     peak = len(values) * (edges[1] - edges[0]) / (spread * np.sqrt(2 * np.pi))
     ax.plot(values.mean() + spread * z, peak * np.exp(-(z**2) / 2), color=INK, linewidth=1.2)
     ax.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5], integer=True))
+    thin_ticks(ax, values)
     label(ax, _residual_name(model), "Rows")
     return figure_of(ax)
 

@@ -45,7 +45,7 @@ VERDICTS = {
     "slight": "That is more than chance would give, but too small to matter for most purposes.",
     "unclear": "With {n:,} rows, and several checks being made, that could be chance. Look at the "
     "plot, and compare it with a line-up of sound ones.",
-    "knock-on": "It is no longer clear once the concern above is allowed for. Deal with that "
+    "knock-on": "The pattern fades once the concern above is allowed for. Deal with that "
     "first, and then look again.",
 }
 
