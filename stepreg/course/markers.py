@@ -130,5 +130,5 @@ def in_own_words(key: FieldKey, mistakes: Sequence[str], feedback: str) -> tuple
     """The ids and feedback of a mark. The author's words, if any, fit the story best."""
     own = {mistake: own_wrong(key, mistake) for mistake in mistakes}
     ids = [wrong.mistake if wrong else mistake for mistake, wrong in own.items()]
-    words: Spans = next((wrong.feedback for wrong in own.values() if wrong), None) or [feedback]
-    return list(dict.fromkeys(filter(None, ids))), words
+    words = [wrong.feedback for wrong in own.values() if wrong]
+    return list(dict.fromkeys(filter(None, ids))), words[0] if words else [feedback]

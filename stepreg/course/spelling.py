@@ -3,7 +3,10 @@
 import re
 
 from stepreg.algebra.symbols import symbol_text
+from stepreg.document.tex import with_words
 
+#: Stands for words while the symbols round them are respelt.
+_KEPT = "\ue002"
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 _SIGNS = {
     "left": "", "right": "", "quad": "  ", "qquad": "  ", ",": " ", ";": " ", " ": " ",
@@ -18,7 +21,20 @@ def spelt(latex: str) -> str:
     r"""
     >>> spelt(r"\hat y = \frac{a + b}{\sqrt{n}}"), spelt(r"\ln y \leq 5\%")
     ('ŷ = (a + b)/√n', 'ln y ≤ 5%')
+    >>> spelt(r"2\,\text{body\_mass-index}")
+    '2 body_mass-index'
     """
+    kept: list[str] = []
+
+    def keep(words: str) -> str:
+        kept.append(words)
+        return f"{{{_KEPT}}}"
+
+    first, *rest = _symbols(with_words(latex, keep)).split(_KEPT)
+    return first + "".join(words + after for words, after in zip(kept, rest, strict=False))
+
+
+def _symbols(latex: str) -> str:
     text = re.sub(r"\\(?:wide)?(hat|bar)\s*(\\[a-z]+|[A-Za-z])", r"\\\1{\2}", latex)
     text = re.sub(rf"\\widehat{_GROUP}", r"predicted \1", text)
     text = re.sub(r"\\(?:operatorname|textrm|mathit)", r"\\mathrm", text)

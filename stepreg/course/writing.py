@@ -153,8 +153,11 @@ class _WithTerms(Graph):
     def __init__(self, sheet: Sheet, key: FieldKey) -> None:
         vars(self).update(vars(sheet.graph))
         self.terms = key.terms
+        self.is_one_fit = len({term.basis for term in key.terms.values()}) == 1
 
     def __getitem__(self, name: str) -> Quantity:
+        if self.is_one_fit and not name.startswith("answer "):
+            return super().__getitem__(name)
         return Quantity(name, Symbol(name, self.terms[name].latex), "", False, name, None)
 
 

@@ -76,6 +76,11 @@ def test_a_huge_power_is_a_float_and_takes_no_time(tmp_path):
     assert printed(tmp_path, "{{ 9^9^9^9 }}") == "undefined"
 
 
+def test_an_answer_cannot_pile_up_exact_powers(tmp_path):
+    with pytest.raises(Fault, match="Powers may go only 2 deep"):
+        draw(tmp_path, MARKS, "## Q\nnumber: (((r^100)^100)^100)^100")
+
+
 def test_text_cannot_double_without_limit(tmp_path):
     lets = "".join(f"  a{i + 1}: a{i} + a{i}\n" for i in range(40))
     with pytest.raises(Fault, match="over 50,000 characters"):

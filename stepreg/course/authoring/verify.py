@@ -123,7 +123,7 @@ def _wrongs_that_pass(variant: Variant, field: Field, markers: Markers) -> Itera
 
 
 def _clashes(exercise: Exercise, variant: Variant) -> Iterator[tuple[str, bool]]:
-    """For each of the author's wrong numbers: a complaint, and whether this variant bears it out."""
+    """For each of the author's wrong numbers: a complaint, and whether it holds this time."""
     markers = Markers(variant.key)
     for name, key in variant.key.fields.items():
         near = (

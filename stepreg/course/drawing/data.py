@@ -96,7 +96,8 @@ def _size(entries: Entries, world: World) -> int:
 
 
 def _column(value: Any, n: int, place: Code) -> Any:
-    column = np.asarray(value)
+    is_flat = not isinstance(value, list) or all(map(np.isscalar, value))
+    column = np.asarray(value if is_flat else None)
     if column.shape not in ((), (n,)) or column.dtype.kind not in "fiubU":
         raise place.fault(f"'{place.text}' must have a number or a word for each of the {n} rows.")
     if column.dtype.kind != "U":

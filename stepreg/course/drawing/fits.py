@@ -172,9 +172,10 @@ class DrawnFit(Scope):
         names = self.basis.names[1:]
         plain = ["x"] if len(names) == 1 else [f"x{j}" for j in range(1, len(names) + 1)]
         symbols = dict(zip([*plain, *names], plain * 2, strict=True))
-        for name in self.basis.options.get("at", {}).keys() - symbols.keys():
+        at = self.basis.options.get("at", {})
+        for name in at.keys() - symbols.keys():
             raise InputError(f"'at' takes {', '.join(plain)}, and not '{name}'.")
-        return {f"new_{symbols[k]}": float(v) for k, v in self.basis.options.get("at", {}).items()}
+        return {f"new_{symbols[name]}": _number(value) for name, value in at.items()}
 
     def change(self, **changes: Any) -> None:
         self.basis, self._sheets = self.basis.model_copy(update=changes), {}
@@ -190,7 +191,11 @@ class DrawnFit(Scope):
             raise self.entries.place.rejected(f"{model.aliased[0]} depends on the other columns")
 
     def ask(self, **options: Any) -> None:
-        self.change(options=self.basis.options | _as_typed(options))
+        at = options.pop("at") if isinstance(options.get("at"), dict) else {}
+        typed: dict[str, Any] = {name: _as_typed(value) for name, value in options.items()}
+        typed |= {"at": {name: _as_typed(value) for name, value in at.items()}} if at else {}
+        Question.of(**typed)
+        self.change(options=self.basis.options | typed)
 
     def _copy(self, given: dict[str, float] | None, /, **changes: Any) -> DrawnFit:
         other = copy(self)
@@ -217,10 +222,17 @@ class DrawnFit(Scope):
         return other
 
 
-def _as_typed(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _as_typed(each) for name, each in value.items()}
-    return str(value) if isinstance(value, str) else f"{float(value):.12g}"
+def _number(typed: str) -> float:
+    try:
+        return float(typed)
+    except ValueError:
+        raise InputError(f"With no data, 'at' takes numbers, and not '{typed}'.") from None
+
+
+def _as_typed(value: Any) -> str:
+    if not isinstance(value, str | float | int):
+        raise InputError("Each option takes one value, and 'at' one for each predictor.")
+    return str(value) if isinstance(value, str) else f"{value:.12g}"
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

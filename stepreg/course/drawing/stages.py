@@ -90,12 +90,7 @@ def _describe(fit: DrawnFit, formula: str) -> None:
 
 def _options(fit: DrawnFit) -> None:
     options = fit.entries.entries("options")
-    try:
-        fit.ask(**fit.world.value(options, fit))
-    except TypeError:
-        raise options.place.fault(
-            "Each option takes one value, and 'at' one a predictor."
-        ) from None
+    fit.ask(**fit.world.value(options, fit))
     if fit.model and options.values:
         _ = fit.raw_sheet  # so that a bad option is blamed on this line
 

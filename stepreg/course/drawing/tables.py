@@ -177,7 +177,11 @@ def equation(fit: DrawnFit, *names: str) -> str:
     ]
     response, *predictors = names or words
     terms = [rf"{signed(fit.value(f'b{j}'))}\,{x}" for j, x in enumerate(predictors, 1)]
-    right = " ".join([written(fit.value("b0"))] * fit.basis.intercept + terms).removeprefix("+ ")
+    right = (
+        " ".join([written(fit.value("b0")) if fit.basis.intercept else "", *terms])
+        .strip()
+        .removeprefix("+ ")
+    )
     left = rf"\hat{{{response}}}" if len(response) == 1 else rf"\text{{predicted }}{response}"
     return f"${left} = {right}$"
 

@@ -20,7 +20,8 @@ from stepreg.errors import InputError
 if TYPE_CHECKING:
     from stepreg.course.drawing.fits import DrawnFit
 
-MAX_NODES = 300
+#: Answers are worked exactly, so powers of powers must be kept in bounds.
+MAX_NODES, MAX_POWERS_DEEP = 300, 2
 
 
 class TreeBuilder(Evaluator):
@@ -33,7 +34,10 @@ class TreeBuilder(Evaluator):
         self.fit, self.symbol, self.own, self.size = fit, symbol, own, 0
 
     def build(self, code: Code) -> Expr:
-        return self.guarded(code, self.tree)
+        tree = self.guarded(code, self.tree)
+        if _powers_deep(tree) > MAX_POWERS_DEEP:
+            raise code.fault(f"Powers may go only {MAX_POWERS_DEEP} deep in an answer.")
+        return tree
 
     def tree(self, node: ast.expr) -> Expr:
         self.size += 1
@@ -87,6 +91,12 @@ class TreeBuilder(Evaluator):
         if not np.isfinite(value):
             raise self.fit.entries.place.rejected(f"{ast.unparse(node)} is undefined")
         return Number(f"{value:.10g}".replace("e+", "e"))
+
+
+def _powers_deep(tree: Expr) -> int:
+    if not isinstance(tree, Apply):
+        return 0
+    return (tree.function == "^") + max(map(_powers_deep, tree.operands))
 
 
 def own_tree(code: Code, fit: DrawnFit) -> Expr:

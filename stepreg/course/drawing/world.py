@@ -21,6 +21,7 @@ from stepreg.errors import InputError, did_you_mean
 
 #: What is picked stays the same for this many attempts, so that rejection favours no pick.
 PATIENCE = 40
+MAX_FITS = 20
 #: Words that stand for themselves, with no quotation marks.
 WORDS: dict[str, Any] = {
     **{word: word for word in (*FEATURES, "less", "greater", "two_sided", "sums", "deviations")},
@@ -44,6 +45,8 @@ class World(Scope):
         self.draws = 0  #: of data
         self.main = DrawnFit(self, front)
         others = front.entries("fits")
+        if len(others.values) > MAX_FITS:
+            raise others.place.fault(f"An exercise may have at most {MAX_FITS} fits.")
         self.fits = {name: self._other(others.entries(name), name) for name in others.values}
         self.fits["main"] = self.main
         self._values: dict[str, Any] = {}
@@ -127,7 +130,7 @@ class World(Scope):
             return markdown.spans_of(render(code, self.main))
 
 
-def cases_of(exercise: Exercise) -> list[Entries]:
+def _cases(exercise: Exercise) -> list[Entries]:
     front = exercise.front
     cases = front.values.get("cases", [Entries(front.place)])
     if not (cases and isinstance(cases, list) and all(isinstance(c, Entries) for c in cases)):
@@ -139,5 +142,5 @@ def cases_of(exercise: Exercise) -> list[Entries]:
 
 def _case(exercise: Exercise, seed: str) -> Entries:
     """The case is never redrawn. One that lacks a name takes it from the first."""
-    cases = cases_of(exercise)
+    cases = _cases(exercise)
     return cases[generator(exercise.name, seed, "case").integers(len(cases))].over(cases[0])

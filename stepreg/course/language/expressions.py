@@ -11,7 +11,7 @@ import re
 import warnings
 from collections.abc import Callable
 from functools import lru_cache, reduce
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -30,6 +30,7 @@ _ORDERS: dict[type, Callable[..., Any]] = {
 }  # fmt: skip
 #: Quotations stay as they are; outside them, these signs are respelt for the parser.
 _RESPELT = re.compile(r"""("[^"]*"|'[^']*')|`([^`"]*)`|[\^−\n]""")
+_Side: TypeAlias = tuple[ast.expr, Any]
 
 
 class Scope:
@@ -122,8 +123,8 @@ class Evaluator:
             case ast.BoolOp(word, operands):
                 return self._joined(isinstance(word, ast.And), operands)
             case ast.Compare(first, signs, rest):
-                pairs = zip([first, *rest], signs, rest, strict=False)
-                return reduce(np.logical_and, (self._compared(*pair) for pair in pairs))
+                sides = [(side, self.value(side)) for side in (first, *rest)]
+                return reduce(np.logical_and, map(self._compared, sides, signs, sides[1:]))
             case ast.IfExp(test, yes, no):
                 return self._either(self.value(test), yes, no)
         raise InputError(f"'{ast.unparse(node)[:60]}' is not part of the exercise language.")
@@ -156,8 +157,8 @@ class Evaluator:
                 break
         return result
 
-    def _compared(self, first: ast.expr, sign: ast.cmpop, second: ast.expr) -> Any:
-        left, right = self.value(first), self.value(second)
+    def _compared(self, one: _Side, sign: ast.cmpop, other: _Side) -> Any:
+        (first, left), (second, right) = one, other
         if type(sign) in _ORDERS:
             names = [getattr(side, "id", getattr(side, "attr", "")) for side in (first, second)]
             self.scope.compared(names, left, right)
