@@ -41,7 +41,6 @@ sphinx:
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     autodoc_typehints: none
-    autodoc_member_order: groupwise
     default_role: literal
     toc_object_entries_show_parents: hide
     language: en

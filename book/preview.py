@@ -17,9 +17,8 @@ DESKTOP, PHONE = (1280, 1800), (375, 1500)
 
 def pages() -> list[str]:
     """Every page in the contents, such as `lessons/04-least-squares`."""
-    from sphinx_external_toc.parsing import parse_toc_yaml
-
-    return sorted(parse_toc_yaml(BOOK / "_toc.yml"))
+    contents = (BOOK / "_toc.yml").read_text(encoding="utf-8")
+    return re.findall(r"(?:root|file): (\S+)", contents)
 
 
 def find(word: str) -> str:

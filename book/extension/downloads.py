@@ -1,4 +1,4 @@
-"""Each lesson as a notebook that runs anywhere: plain Markdown, and code that needs only stepreg."""
+"""Each lesson as a notebook of plain Markdown, and of code that needs only stepreg."""
 
 import re
 import textwrap

@@ -59,15 +59,13 @@ class ProofList(Generated):
 
 class DataSets(Generated):
     def lines(self) -> Iterator[str]:
-        yield "| Name | Rows | Subject |\n| --- | --: | --- |"
         for name, data in DATASETS.items():
-            yield f"| [`{name}`](#data-{name}) | {data.rows:,} | {data.title}{' (simulated)' * data.simulated} |"
-        for name, data in DATASETS.items():
-            yield f"\n(data-{name})=\n## {data.title}\n\n{_literal(data.description)}\n"
+            yield f"\n## {data.title}\n"
+            yield f"{_literal(data.description)} There are {data.rows:,} rows.\n"
             yield "| Column | Meaning | Unit |\n| --- | --- | --- |"
             for column, about in data.columns.items():
                 yield f"| `{column}` | {_literal(about.meaning)} | {_literal(about.unit)} |"
-            yield f"\n{self.download(name)} or load it with `sr.load(\"{name}\")`."
+            yield f'\n{self.download(name)} or load it with `sr.load("{name}")`.'
             yield f"\nSource: {_literal(data.credit)}. Licence: {_literal(data.licence)}."
 
     def download(self, name: str) -> str:
