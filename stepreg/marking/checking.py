@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from stepreg.document import Block, Document, Heading, Inline, Math, Note, Styled, Table
 from stepreg.errors import InputError
-from stepreg.formulas import Graph, Sheet
+from stepreg.formulas import Graph, Question, Sheet
 from stepreg.formulas.names import notes_on, resolve
 from stepreg.marking.marker import Marker
 from stepreg.marking.targets import ExtraMistake, Precision, Target
@@ -94,6 +94,8 @@ def by_graph_name(sheet: Sheet, answers: Mapping[str, object]) -> dict[str, obje
     named: dict[str, object] = {}
     for typed, answer in answers.items():
         name = resolve(typed, sheet.graph)
+        if name in Question().inputs():
+            raise InputError(f"{name} is an option, not an answer. Give it as --{name}.")
         if name in named:
             raise InputError(f"'{typed}' is another name for {name}, which is answered already.")
         if name not in sheet:

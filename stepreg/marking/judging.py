@@ -53,6 +53,8 @@ class Judge:
         """The verdict on an answer that is not right. The first test that it passes decides."""
         if math.isnan(self.key.value) or math.isnan(self.value):
             return Finding("wrong", "undefined" if math.isnan(self.key.value) else "defined")
+        if self.key.is_probability and self.value == 0 and self.reading.unit > 0.01:
+            return Finding("wrong", "zero")
         return (
             self._from_earlier_answers()
             or self._too_few_digits()
@@ -76,8 +78,9 @@ class Judge:
         if not self.typed.is_short:
             return None
         following = self.paper.evidence.careful[self.name][0, 0]
-        fits = np.fmin(self.typed.error, abs(following - self.value)) <= HALF * self.reading.unit
-        return Finding("imprecise", "digits") if fits else None
+        half = HALF * self.reading.unit
+        follows = (self.reading.figures or 0) > 1 and abs(following - self.value) <= half
+        return Finding("imprecise", "digits") if follows or self.typed.error <= half else None
 
     def _close(self) -> Finding | None:
         """The allowance must not swallow a mistake, nor a mistake be blamed for honest rounding."""

@@ -24,6 +24,7 @@ SENTENCES = {
     ("rounding", "table"): "Right, as nearly as a printed table allows.",
     ("imprecise", "loose"): "True, but it says too little. Give the value, or a narrower range.",
     ("wrong", "loose"): "That bound says too little. Give the value, unless it is below 0.001.",
+    ("wrong", "zero"): "A p-value is never exactly 0. Give its first few digits, or a bound.",
     ("wrong", "formula"): "This formula does not give the right value in general.",
     ("wrong", "undefined"): "This quantity is undefined here. Look for a division by zero.",
     ("wrong", "defined"): "This quantity does have a value here.",

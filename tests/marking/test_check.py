@@ -47,6 +47,8 @@ def fit():
         ({"b1": "<0.001"}, "unreadable"),
         ({"p": "0.005 < p < 0.01"}, "rounding"),
         ({"p": "<0.05"}, "imprecise"),
+        ({"p": 0}, "wrong"),
+        ({"b1": 1, "b0": 2}, "wrong"),
         ({"p": "<1"}, "wrong"),
         ({"p": "<0.001"}, "wrong"),
         ({"t": 20, "p": "<0.001"}, "follows"),
@@ -230,7 +232,7 @@ def test_the_commands_json_and_exit_status(run):
     assert (status, list(answer)) == (0, ["name", "verdict", "mistakes", "feedback"])
     assert (answer["name"], answer["verdict"], answer["mistakes"]) == ("prediction", "right", [])
     assert run(*COMMAND, "b1=nan")[0] == 1
-    assert run(*COMMAND, "nonsense=1")[0] == 2
+    assert run(*COMMAND, "nonsense=1")[0] == run(*COMMAND, "b1=1", "level=0.9")[0] == 2
 
 
 class Keyboard(io.StringIO):
