@@ -55,6 +55,7 @@ sphinx:
     html_show_copyright: false
     html_theme_options:
       navbar_persistent: []
+      back_to_top_button: false
       navigation_with_keys: false
       footer_content_items: []
       article_header_end: [notebook-button.html, theme-switcher.html]

@@ -26,10 +26,7 @@ WELCOME = (
     "*A lesson from the stepreg book. It needs only the `stepreg` package. "
     "Run all the cells to see the figures and the working.*"
 )
-HOW_TO_ANSWER = (
-    "Each cell sets an exercise. Mark your answers with `question.check(...)`, and see the working "
-    "with `question.solution()`. Run the cell again for new numbers."
-)
+HOW_TO_ANSWER = "Run a cell to get its exercise, and run it again for new numbers."
 
 
 def offer_notebook(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
@@ -84,7 +81,7 @@ class Writer:
             return
         yield v4.new_markdown_cell(HOW_TO_ANSWER)
         for each in [argument] if argument else by_lesson().get(self.lesson, []):
-            yield v4.new_code_cell(f'question = sr.exercise("{each}")\nquestion')
+            yield v4.new_code_cell(f'sr.exercise("{each}")')
 
     def markdown(self, text: str) -> Iterator[NotebookNode]:
         text = LABELLED.sub(lambda m: rf"\tag{{{self.numbers[m[1]].strip('()')}}}$$", text)

@@ -26,7 +26,6 @@ FRAME = """<form class="box exercise" id="exercise-{name}" data-name="{name}"
 <p class="box-head"><span class="box-label">Exercise {number}</span><span class="done"></span></p>
 <div class="question">{question}</div>
 <div class="actions">
-<button class="action primary">Check</button>
 <button type="button" class="action" name="solution" aria-expanded="false">Worked solution</button>
 <button type="button" class="action" name="another"{hidden}>Another one</button>
 </div>

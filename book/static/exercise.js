@@ -23,13 +23,18 @@ export function startExercise(form) {
     act(loaded.get(place));
   }
 
-  function check(variant) {
+  function check(variant, asked) {
     const answers = stepregForm.collect(question);
     const unread = stepregForm.unreadable(question);
-    const results = variant.parts.map((part) => gradePart(question, part, variant.rules, answers, unread));
+    const results = variant.parts.map((part) => {
+      const { isRight, lines } = grade(part, variant.rules, answers, unread);
+      const place = question.querySelector(`[data-part="${part.id}"]`);
+      const isTried = place.contains(asked) || Object.keys(part.fields).some((field) => answers[field]);
+      place.querySelector(".sr-feedback").replaceChildren(...(isTried ? lines : []));
+      return isRight;
+    });
     const right = results.filter(Boolean).length;
-    if (!Object.values(answers).some(Boolean)) verdict.textContent = "Give an answer first.";
-    else if (right < results.length) verdict.textContent = `Parts right: ${right} of ${results.length}.`;
+    if (right < results.length) verdict.textContent = `Parts right: ${right} of ${results.length}.`;
     else if (solutionsSeen.has(current) && variants > 1) {
       verdict.textContent = "All right. Do another one without its solution, and it will count as done.";
     } else {
@@ -53,6 +58,7 @@ export function startExercise(form) {
     current = place;
     if (place === 0) solutionsSeen.clear();
     question.innerHTML = variant.question;
+    addCheckButtons(question);
     verdict.textContent = "";
     setSolutionOpen(false);
     question.tabIndex = -1;
@@ -62,17 +68,28 @@ export function startExercise(form) {
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    withVariant(current, check);
+    withVariant(current, (variant) => check(variant, event.submitter));
   });
   form.addEventListener("input", ({ target }) => {
     target.closest(".sr-part").querySelector(".sr-feedback").replaceChildren();
     verdict.textContent = "";
   });
+  // Leaving a box can add a message, which would move a button from under the pointer.
+  form.addEventListener("mousedown", (event) => event.target.matches("button") && event.preventDefault());
   form.elements.solution.addEventListener("click", () => withVariant(current, toggleSolution));
   form.elements.another.addEventListener("click", () => {
     const next = (current + 1) % variants;
     withVariant(next, (variant) => moveTo(next, variant));
   });
+  addCheckButtons(question);
+}
+
+function addCheckButtons(question) {
+  for (const part of question.querySelectorAll(".sr-part")) {
+    const label = `Check part (${part.dataset.part})`;
+    const button = html("button", { class: "action primary", "aria-label": label }, "Check");
+    part.querySelector(".sr-unreadable").before(button);
+  }
 }
 
 async function fetchVariant(name, place) {
@@ -80,17 +97,15 @@ async function fetchVariant(name, place) {
   return response.json();
 }
 
-/** Write the feedback on a part, and say whether all of it is right. An untouched part gets none. */
-function gradePart(question, part, rules, answers, unread) {
+/** Whether all of a part is right, and the lines of feedback on it. */
+function grade(part, rules, answers, unread) {
   const fields = Object.keys(part.fields);
   const marks = fields
     .filter((field) => !unread.includes(field))
     .map((field) => ({ ...mark(rules[field], answers[field]), label: part.fields[field] }));
   const isRight = marks.filter(({ verdict }) => verdict === "right").length === fields.length;
   const lines = isRight ? [line(marks[0], false)] : marks.map((each) => line(each, fields.length > 1));
-  const isTried = fields.some((field) => answers[field]);
-  question.querySelector(`[data-part="${part.id}"] .sr-feedback`).replaceChildren(...(isTried ? lines : []));
-  return isRight;
+  return { isRight, lines };
 }
 
 function line({ verdict, feedback = "", label }, isLabelled) {

@@ -45,6 +45,7 @@ def visit(browser, address):
     def open_page(page, **options):
         contexts.append(browser.new_context(reduced_motion="reduce", **options))
         tab = contexts[-1].new_page()
+        tab.set_default_timeout(20_000)
         tab.route(lambda url: not url.startswith((address, "blob:")), only_this_site)
         tab.on("pageerror", lambda error: faults.append(str(error)))
         tab.on("console", lambda said: said.type == "error" and faults.append(said.text))

@@ -37,16 +37,18 @@ def fill(form, variant, answers):
         answer(form, field, answers[field.id])
 
 
-def check(form):
-    form.get_by_role("button", name="Check", exact=True).click()
+def check(form, part="a"):
+    form.locator(f"[data-part={part}] button").click()
     return form.locator(":scope > .verdict:not(:empty)").inner_text()
 
 
 def wrong_answer(rule):
     """A foreseen mistake where there is one."""
     if rule["type"] == "number":
-        mistakes = [band for band in rule["intervals"] if band["verdict"] == "mistake"]
-        return f"{(mistakes[0]['low'] + mistakes[0]['high']) / 2:.8g}" if mistakes else "987654321"
+        credited = [band for band in rule["intervals"] if band["credit"]]
+        values = [*((band["low"] + band["high"]) / 2 for band in rule["intervals"]), 987654321]
+        wrong = (v for v in values if not any(b["low"] <= v <= b["high"] for b in credited))
+        return f"{next(wrong):.8g}"
     if rule["type"] == "formula":
         return f"2 * ({rule['answer']}) + 1"
     return "2" if rule["answer"] == "1" else "1"
@@ -101,20 +103,21 @@ def line(visit):
 
 def test_a_known_mistake_is_named_as_the_package_names_it(line):
     _, form, variant = line
-    typed = f"{1 / float(variant.answers()['b']):.4g}"
+    typed = f"{float(variant.answers()['a3']) / float(variant.answers()['a4']):.4g}"  # Sxx / Sxy
     mark = variant.check(b=typed).marks["b"]
     assert mark.verdict == "mistake"
     form.locator("[data-field=b]").fill(typed)
-    check(form)
+    check(form, "b")
     assert plain(mark.feedback) in form.locator("[data-part=b] .sr-feedback").inner_text()
     assert form.locator(".mark").count() == 1
 
 
 def test_what_cannot_be_read_is_not_marked_wrong_and_stays_text(line):
     _, form, _ = line
-    assert check(form) == "Give an answer first."
+    check(form, "b")
+    assert form.locator(".mark").inner_text() == "No answer yet."
     form.locator("[data-field=b]").fill("<img src=x>")
-    check(form)
+    check(form, "b")
     assert form.locator("[data-part=b] .sr-unreadable").inner_text()
     assert form.locator(".mark, img").count() == 0
 

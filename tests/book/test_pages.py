@@ -92,6 +92,13 @@ def test_the_front_page_shows_where_to_begin_in_one_screen(visit):
         assert tab.locator(".doors li", has_text=words).bounding_box()["y"] < 600
 
 
+def test_the_contents_open_on_a_phone(visit):
+    tab = visit("book/intro", viewport={"width": 375, "height": 700})
+    tab.locator(".bd-header-article .primary-toggle").click()
+    tab.get_by_role("link", name="4. The least-squares line").click()
+    tab.wait_for_url("**/04-least-squares.html")
+
+
 def test_search_finds_a_lesson(visit, address):
     tab = visit("search")
     tab.goto(f"{address}/search.html?q=normal+equations")

@@ -10,7 +10,7 @@ const PRESETS = {
   Ordinary: [5, 5.8],
   Outlier: [4.6, 12.5],
   "High leverage": [18, 12.3],
-  Influential: [18, 3],
+  Influential: [18, 5],
 };
 
 /** By the usual cut-offs: leverage above 2p/n, and Cook's distance above 0.5. */

@@ -40,7 +40,7 @@ export function start(stage) {
     const { r } = fit(points);
     [isRevealed, next.textContent] = [true, "Another cloud"];
     misses.push(Math.abs(guess.value() - r));
-    const average = { [`Average miss in ${misses.length}`]: fixed(meanAndSd(misses).mean) };
+    const average = { Clouds: misses.length, "Average miss": fixed(meanAndSd(misses).mean) };
     result.show({ "Your guess": fixed(guess.value()), "True r": fixed(r), ...average }, remarkOn(guess.value(), r));
   }
 
