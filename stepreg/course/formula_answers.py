@@ -13,6 +13,7 @@ from stepreg.algebra.decimals import rounded
 from stepreg.algebra.functions import evaluate
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.errors import InputError
+from stepreg.marking.reading import tidied
 from stepreg.syntax import parse_arithmetic
 
 POINTS, LEAST_POINTS, LONGEST = 8, 4, 300
@@ -71,7 +72,7 @@ def read_formula(text: str, variables: Sequence[str]) -> Expr:
     def bracketed(found: re.Match[str]) -> str:
         return f"(`{known[found[0].lower()]}`)" if found[0].lower() in known else f" {found[0]}"
 
-    tree = parse_arithmetic(re.sub(words, bracketed, text.rpartition("=")[2], flags=re.I))
+    tree = parse_arithmetic(tidied(re.sub(words, bracketed, text.rpartition("=")[2], flags=re.I)))
     for node in tree.walk():
         is_stray = isinstance(node, Symbol) and node.name not in variables
         if is_stray or (isinstance(node, Apply) and "_" in node.function) or _is_total(node):

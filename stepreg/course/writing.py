@@ -14,7 +14,6 @@ from stepreg.course.language.templates import written
 from stepreg.course.markers import Markers
 from stepreg.course.variant import Field, FieldKey, Part, Question, Term, Variant
 from stepreg.document import Block, Document, Heading, Items, Math, Paragraph, Styled
-from stepreg.formulas import Graph, Quantity, Sheet
 from stepreg.formulas import Question as Options
 from stepreg.syntax import parse_arithmetic
 from stepreg.working import Subject, worked, worked_expression
@@ -106,11 +105,14 @@ class _Solver:
     def _arithmetic(self, key: FieldKey) -> Iterator[Block]:
         assert key.target
         subject, tree = self._subject(key.target.basis), parse_arithmetic(key.arithmetic)
-        if not isinstance(tree, Symbol | Number):
-            sheet = Sheet(
-                _WithTerms(subject.sheet, key), subject.sheet.known, True, subject.sheet.plan
-            )
-            yield worked_expression(replace(subject, sheet=sheet), tree, math(key.target.latex))
+        if isinstance(tree, Symbol | Number):
+            return
+        # Where fits are mixed, each symbol says which fit it is from.
+        is_mixed = len({term.basis for term in key.terms.values()}) > 1
+        own = [name for name in tree.names() if is_mixed or name not in subject.sheet.graph]
+        tree = tree.substitute({name: Symbol(f"{name}'", key.terms[name].latex) for name in own})
+        sheet = subject.sheet.replacing({f"{name}'": subject.sheet[name] for name in own})
+        yield worked_expression(replace(subject, sheet=sheet), tree, math(key.target.latex))
 
     def _subject(self, home: int) -> Subject:
         basis, model = self.markers.key.bases[home], self.markers.models[home]
@@ -145,20 +147,6 @@ class _Solver:
         """What has been shown for this basis, or for another in which it is the same."""
         terms = [term for terms in self.shown.values() for term in terms]
         return [term.name for term in terms if self.markers.is_shared(home, term)]
-
-
-class _WithTerms(Graph):
-    """A graph of the terms in an answer's arithmetic, whose symbols say which fit each is from."""
-
-    def __init__(self, sheet: Sheet, key: FieldKey) -> None:
-        vars(self).update(vars(sheet.graph))
-        self.terms = key.terms
-        self.is_one_fit = len({term.basis for term in key.terms.values()}) == 1
-
-    def __getitem__(self, name: str) -> Quantity:
-        if self.is_one_fit and not name.startswith("answer "):
-            return super().__getitem__(name)
-        return Quantity(name, Symbol(name, self.terms[name].latex), "", False, name, None)
 
 
 def _unnumbered(block: Block) -> Block:

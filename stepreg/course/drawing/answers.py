@@ -87,7 +87,7 @@ class Answers:
 
     def _quantity(self, fit: DrawnFit, name: str) -> Expr:
         latex = fit.sheet.graph[name].symbol.latex
-        latex += rf"\,\text{{({escape_latex(fit.name)})}}" if fit.name else ""
+        latex += rf"\text{{ ({escape_latex(fit.name)})}}" if fit.name else ""
         if not np.isfinite(value := value_on(fit.exact_sheet, name)):
             raise fit.entries.place.rejected(f"{name} is undefined")
         return self._symbol_for(Term(basis=self._basis(fit), name=name, value=value, latex=latex))
