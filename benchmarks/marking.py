@@ -31,6 +31,7 @@ MEASURES = {
     "off half": "5% off, one answer alone: half credit",
     "far half": "20% to 50% off, one answer alone: any credit",
     "far follow": "20% to 50% off what follows from a mistake, steps typed: any credit",
+    "guess follow": "The same at two figures, with only the mistaken step typed: said to follow",
     "far named": "20% to 50% off, one answer alone: put down to a known mistake",
 }
 
@@ -81,15 +82,18 @@ class Trial:
             if mark.name in later:
                 self.note("follow", mark.credit > 0, mark, typed | {"id": id}, self)
         if later and prefix:
-            self.not_following(typed, self.rng.choice(later))
+            self.not_following(typed, self.rng.choice(later), student.went_wrong_at)
 
-    def not_following(self, typed, name) -> None:
+    def not_following(self, typed, name, mistaken) -> None:
         steps = dict(list(typed.items())[: list(typed).index(name)])
         steps[name] = self.far_from(float(typed[name]))
         mark = self.marks(steps)[-1]
         value, right = float(steps[name]), self.truth[name]
         if value and abs(value - right) > 0.05 * abs(right):
             self.note("far follow", mark.credit > 0, mark, steps, self)
+            guess = {mistaken: typed[mistaken], name: f"{to_figures(value, 2):f}"}
+            mark = self.marks(guess)[-1]
+            self.note("guess follow", mark.verdict == "follows", mark, guess, self)
 
     def far_from(self, value: float) -> str:
         factor = 1 + self.rng.choice([-1, 1]) * self.rng.uniform(0.2, 0.5)

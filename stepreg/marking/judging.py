@@ -77,6 +77,9 @@ class Judge:
     def _too_few_digits(self) -> Finding | None:
         if not self.typed.is_short:
             return None
+        for cause, value in self.paper.evidence.usual_values(self.name):
+            if cause.step == self.name and math.isclose(value, self.value):
+                return self._mistake((cause,))
         following = self.paper.evidence.careful[self.name][0, 0]
         half = HALF * self.reading.unit
         follows = (self.reading.figures or 0) > 1 and abs(following - self.value) <= half
@@ -114,7 +117,7 @@ class Judge:
         heaviest = max(mistakes.values(), default=0)
         if heaviest > max(scales.rounding, 1):
             return self._mistake(scales.nearest_first(mistakes))
-        if scales.rounding <= 1:
+        if scales.rounding <= 1 or (self.is_strict and self.value == 0):
             return None
         finding = self._right_method(self.paper.evidence.rough, scales.nearest_rounders())
         if finding and finding.verdict != "rounding":

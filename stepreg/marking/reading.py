@@ -56,7 +56,7 @@ def read_number(typed: object) -> Reading | Bounds | None:
     >>> read_number("43/35").value
     1.2285714285714286
     """
-    answer = _read(_tidied(typed))
+    answer = _read(tidied(typed))
     if isinstance(answer, Expr):
         raise InputError(
             f"'{answer.names()[0][:20]}' is not a number. "
@@ -71,7 +71,7 @@ def read_answer(typed: object) -> Reading | Bounds | Expr | None:
     >>> read_answer("0.01 < p < 0.02")
     Bounds(low=0.01, high=0.02)
     """
-    text = _tidied(typed)
+    text = tidied(typed)
     if text.lower() in _UNDEFINED:
         return Reading(math.nan)
     if above := _ABOVE.fullmatch(text):
@@ -122,7 +122,7 @@ def _parsed(text: str) -> Expr:
     return tree
 
 
-def _tidied(typed: object) -> str:
+def tidied(typed: object) -> str:
     """The text with plain signs, single spaces, decimal points and no grouping of digits."""
     text = _as_text(typed)
     if len(text) > MAX_LENGTH:

@@ -113,8 +113,9 @@ class Replay:
         reading, style = self.typed[name], dice("style", self.students)
         may_keep = (style > 0.4) & (dice(f"more {name}", self.students) < 4 * (style - 0.4))
         agrees = abs(own - reading.value) <= reading.unit * 0.5001
-        keeps = np.atleast_2d((may_keep & agrees) | (style > 0.92))
+        keeps = np.atleast_2d((may_keep & agrees) | ((style > 0.92) & (not self.causes)))
         self._copied[name] = ~keeps[0]
-        unseen = may_keep * (dice(f"unseen {name}", self.students) - 0.5) * reading.unit
+        hidden = min(reading.unit, 0.02 * abs(reading.value))  # 80 seldom stands for 76
+        unseen = may_keep * (dice(f"unseen {name}", self.students) - 0.5) * hidden
         is_blurred = self.rounds and not COUNT.fullmatch(name)
         return np.where(keeps, own, reading.value + unseen * is_blurred)

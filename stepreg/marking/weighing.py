@@ -44,8 +44,8 @@ class Scales:
 
     @cached_property
     def rounding(self) -> float:
-        """The windows grow with the error, and so never take in the crowd at the right value."""
-        error = abs(self.value - self._following)
+        """The windows grow with the error, so they never take in those who did not round."""
+        error = np.fmin.reduce(self._gaps(self.evidence.careful), axis=None)
         windows = [(max(share * error - self.slack, 0), less) for share, less in OF_THE_ERROR]
         return ROUNDING * float(self._thickness(self._gaps(self.evidence.rough), windows)[0])
 

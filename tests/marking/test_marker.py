@@ -116,3 +116,19 @@ def test_a_key_is_written_as_a_student_would(value, precision, written):
 
 def test_the_replayed_students_are_taught_routes_that_exist():
     assert set().union(*SCHOOLS) <= {recipe.formula.__name__ for recipe in RECIPES}
+
+
+def test_all_zeros_earn_nothing():
+    targets = {name: Target(Symbol(name)) for name in ("b1", "b0", "b1_lower", "b1_upper", "ssr")}
+    marks = Marker(sheet_of(), targets).mark(dict.fromkeys(targets, "0"))
+    assert sum(mark.credit for mark in marks.values()) == 0
+
+
+def test_no_mistake_is_blamed_on_a_step_that_was_answered_rightly():
+    checked = sr.given(ssr=120, msr=40, sst=200, n=24).check(sse=80, mse=3.81)
+    assert "in finding SSE" not in checked["mse"].feedback
+
+
+def test_a_short_answer_that_is_exactly_a_mistake_is_named():
+    checked = sr.given(n=20, r=0.8, sd_x=2, sd_y=5).check(mse=9)  # 171/19, where 171/18 is right
+    assert checked["mse"].mistakes == ("mse-wrong-df",)
