@@ -14,7 +14,7 @@ def parser() -> argparse.ArgumentParser:
     top.set_defaults(run=build_and_serve, port=8000)
     commands = top.add_subparsers(title="or do one thing")
     building = commands.add_parser("build", help="build into book/_build/html; a warning fails")
-    building.set_defaults(run=lambda _: 0 if build() else 1)
+    building.set_defaults(run=build_all)
     serving = commands.add_parser("serve", help="serve the last build")
     serving.add_argument("--port", type=int, default=8000)
     serving.set_defaults(run=serve)
@@ -28,8 +28,18 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
+def build_all(args: argparse.Namespace) -> int:
+    print("Running every lesson and building the book. This takes a few minutes.", flush=True)
+    return report(BUILD, build())
+
+
+def report(folder: Path, is_clean: bool) -> int:
+    print(f"Built {folder / 'html'}", "with no warnings." if is_clean else "WITH WARNINGS.")
+    return 0 if is_clean else 1
+
+
 def build_and_serve(args: argparse.Namespace) -> int:
-    build()
+    build_all(args)
     return serve(args)
 
 
@@ -43,11 +53,10 @@ def serve(args: argparse.Namespace) -> int:
 def show(args: argparse.Namespace) -> int:
     pages = [preview.find(word) for word in args.pages]
     folder = (args.output or BUILD / "preview" / Path(pages[0]).name).resolve()
-    is_clean = preview.build_only(pages, folder)
-    print(f"Built {folder / 'html'}", "with no warnings." if is_clean else "WITH WARNINGS.")
+    status = report(folder, preview.build_only(pages, folder))
     if args.pictures or args.phone or args.dark:
         print(*preview.photograph(pages, folder, phone=args.phone, dark=args.dark), sep="\n")
-    return 0 if is_clean else 1
+    return status
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ def build(sources: Path = ROOT, folder: Path = BUILD, *, jobs: int = 0, **settin
             "latex_individualpages": False,
             **settings,
         },
-        quiet=sources != ROOT,
+        quiet=True,
         warningiserror=True,
         keep_going=True,
         jobs=jobs or min(os.cpu_count() or 1, MOST_JOBS),

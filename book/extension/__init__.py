@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from pygments.lexers.special import TextLexer
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util import logging
@@ -35,7 +36,10 @@ def setup(app: Sphinx) -> dict[str, Any]:
     for name, directive in DIRECTIVES.items():
         app.add_directive(name, directive)
     app.add_node(markup.Tag, html=(markup.visit_tag, markup.depart_tag))
-    app.add_config_value("exercise_variants", 6, "env")
+    app.add_config_value("exercise_variants", 10, "env")
+    app.add_lexer("csv", TextLexer)
+    # It numbers the lessons after all are read, so it is safe, but it does not say so itself.
+    app.extensions["sphinx_multitoc_numbering"].parallel_read_safe = True
     app.connect("config-inited", find_files)
     app.connect("builder-inited", write_assets)
     app.connect("source-read", reference.unlink_other_docs)
