@@ -12,6 +12,8 @@ from stepreg.course.language.code import Code
 from stepreg.errors import did_you_mean
 
 MAX_DEPTH = 8
+#: PyYAML has the quick one where it was built with libyaml.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 @dataclass(frozen=True)
@@ -66,13 +68,14 @@ Node: TypeAlias = "Code | list[Node] | Entries"
 def read_front(code: Code) -> Entries:
     try:
         _check_shape(code)
-        tree = yaml.compose(code.text, yaml.BaseLoader)
+        tree = yaml.compose(code.text, _LOADER)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise _at(code, mark).fault(
             f"This is not valid YAML ({getattr(error, 'problem', 'a control character')}). Indent "
             "with spaces. Put text that holds ': ' or starts with {{ in quotation marks, and an "
-            "expression that starts with a quotation mark or [ in round brackets."
+            "expression that starts with a quotation mark or [ in round brackets. An entry "
+            "that holds a comma or [ ] needs a line of its own."
         ) from None
     node = _node(tree, code) if tree else None
     if not isinstance(node, Entries):
@@ -82,7 +85,7 @@ def read_front(code: Code) -> Entries:
 
 def _check_shape(code: Code) -> None:
     depth = 0
-    for event in yaml.parse(code.text, yaml.BaseLoader):
+    for event in yaml.parse(code.text, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if isinstance(event, yaml.AliasEvent):
