@@ -2,6 +2,7 @@
 
 import json
 import re
+from html import escape
 from typing import ClassVar, NamedTuple
 
 from docutils import nodes
@@ -9,6 +10,9 @@ from docutils.statemachine import StringList
 from sphinx.util.docutils import SphinxDirective
 
 from book.extension.markup import Tag, raw, tag, text
+from stepreg.algebra.symbols import symbol_text
+
+BUTTON = '<button class="action primary">Check</button>'
 
 
 class Option(NamedTuple):
@@ -25,6 +29,14 @@ def split(source: str) -> tuple[str, list[Option]]:
         words, *feedback = re.split(r"^ *> ?", body, flags=re.M)
         options.append(Option(mark == "x", " ".join(words.split()), "".join(feedback).strip()))
     return question.strip(), options
+
+
+def radio(place: int, option: Option) -> nodes.raw:
+    """Typeset mathematics does not reliably name a button, so it is also spelt out."""
+    spelt = symbol_text(option.text.replace("$", "").replace("^{", " to the power {"))
+    is_all_maths = re.fullmatch(r"(\$[^$]+\$\W*)+", option.text)
+    name = f' aria-label="{escape(spelt)}"' if is_all_maths else ""
+    return raw(f'<input type="radio" name="answer" value="{place}"{name}>')
 
 
 class QuickCheck(SphinxDirective):
@@ -54,8 +66,7 @@ class QuickCheck(SphinxDirective):
 
     def choice(self, name: str, options: list[Option]) -> tuple[Tag, dict]:
         labels = [
-            tag("label", [raw(f'<input type="radio" name="answer" value="{i}">'), self.words(each)])
-            for i, each in enumerate(options, 1)
+            tag("label", [radio(i, each), self.words(each)]) for i, each in enumerate(options, 1)
         ]
         group = tag("div", labels, role="radiogroup", aria_labelledby=f"{name}-question")
         right = next(i for i, each in enumerate(options, 1) if each.is_right)
@@ -86,6 +97,3 @@ class QuickCheck(SphinxDirective):
 
     def words(self, option: Option) -> nodes.inline:
         return nodes.inline("", "", *self.parse_inline(option.text, lineno=self.lineno)[0])
-
-
-BUTTON = '<button class="action primary">Check</button>'

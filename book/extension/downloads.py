@@ -104,8 +104,9 @@ def _plain(directive: re.Match[str]) -> str:
     body = DIRECTIVE.sub(_plain, directive["body"])
     if name == "quick-check":
         body = _with_answer(body, is_typed=":tolerance:" in directive[0])
-    labels = LABELS | {"interactive": "The book has an interactive figure here"}
-    label = labels.get(name, name.replace("-", " ").capitalize()) + (f": {title}" if title else "")
+    label = LABELS.get(name, name.replace("-", " ").capitalize()) + (f": {title}" if title else "")
+    if name == "interactive":
+        label = "The book has an interactive figure here"
     inside = "\n".join(call[0] for call in CALLS.finditer(body))
     quoted = f"**{label}**\n\n{CALLS.sub('', body).strip()}"
     return "\n" + textwrap.indent(quoted, "> ", lambda _: True) + f"\n\n{inside}"
@@ -113,7 +114,6 @@ def _plain(directive: re.Match[str]) -> str:
 
 def _with_answer(body: str, is_typed: bool) -> str:
     question, options = checks.split(body)
-    right = next(option for option in options if option.is_right)
     listed = "" if is_typed else "".join(f"1. {option.text}\n" for option in options)
-    answer = f"{right.text}\n\n{right.feedback}"
+    answer = "".join(f"{each.text}\n\n{each.feedback}" for each in options if each.is_right)
     return f"{question}\n\n{listed}\n<details><summary>Answer</summary>\n\n{answer}\n\n</details>"

@@ -28,7 +28,9 @@ export function recordDone(name) {
 }
 
 function reset(names, question) {
-  if (confirm(question)) keep([...done].filter((name) => !names.includes(name)));
+  if (!confirm(question)) return;
+  keep([...done].filter((name) => !names.includes(name)));
+  document.querySelector(".progress-table").focus(); // The button that had the focus is gone.
 }
 
 /** Each lesson that has exercises, with its link in the contents. */
