@@ -18,7 +18,7 @@ SLOPE = "## Slope\nnumber: b1"
         ("level: 4", SLOPE, 4, "from 1 to 3"),
         ("let:\n  a: 1\n  a: 2", SLOPE, 6, "given twice"),
         ("let:\n  a: b\n  b: a", "## Q\nnumber: a", 6, "depends on itself"),
-        ("let: {a: integer(1, 6)}", "## Q\nnumber: a", 4, "a line of its own"),
+        ("let: {a: x[1]}", "## Q\nnumber: a", 4, "a line of its own"),
         ("let:\n  a: &one 1\n  b: *one", SLOPE, 6, "aliases"),
         ("let: " + "[" * 50 + "]" * 50, SLOPE, 4, "nested"),
         ("credit: a: b", SLOPE, 4, "not valid YAML"),
@@ -47,6 +47,11 @@ SLOPE = "## Slope\nnumber: b1"
 def test_a_fault_names_its_line_and_its_cause(tmp_path, front, body, line, complaint):
     with pytest.raises(InputError, match=rf"(?s)own\.md:{line}: .*{complaint}"):
         draw(tmp_path, front, body)
+
+
+def test_a_call_may_hold_commas_inside_brackets_and_braces(tmp_path):
+    front = "let: {a: max(1, 6, 2), b: max(7, 2), c: [min(4, max(3, 1)), 5]}"
+    assert draw(tmp_path, front, "## Q\nnumber: 100 * a + 10 * b + c[1]").answers() == {"a": "673"}
 
 
 def test_a_later_format_is_refused_and_not_guessed_at(tmp_path):

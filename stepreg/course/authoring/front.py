@@ -75,7 +75,7 @@ def read_front(code: Code) -> Entries:
             f"This is not valid YAML ({getattr(error, 'problem', 'a control character')}). Indent "
             "with spaces. Put text that holds ': ' or starts with {{ in quotation marks, and an "
             "expression that starts with a quotation mark or [ in round brackets. An entry "
-            "that holds a comma or [ ] needs a line of its own."
+            "that holds [ ] or quotation marks needs a line of its own."
         ) from None
     node = _node(tree, code) if tree else None
     if not isinstance(node, Entries):
@@ -102,13 +102,37 @@ def _node(tree: yaml.Node, code: Code) -> Node:
     if isinstance(tree, yaml.ScalarNode):
         return _at(code, tree.start_mark, tree.value.strip(), bool(tree.style))
     if isinstance(tree, yaml.SequenceNode):
-        return [_node(item, code) for item in tree.value]
+        return _items([_node(item, code) for item in tree.value], bool(tree.flow_style))
     entries = Entries(_at(code, tree.start_mark))
     for key_tree, value in tree.value:
         key = _node(key_tree, code)
         if not isinstance(key, Code):
             raise entries.place.fault("Put text that starts with {{ in quotation marks.")
+        last = next(reversed(entries.values), "")
+        if (
+            tree.flow_style
+            and not value.value
+            and (whole := _joined(entries.values.get(last), key))
+        ):
+            entries.values[last] = whole
+            continue
         if key.text in entries.values:
             raise key.fault(f"'{key.text}' is given twice.")
         entries.keys[key.text], entries.values[key.text] = key, _node(value, code)
     return entries
+
+
+def _items(pieces: list[Node], is_inline: bool) -> list[Node]:
+    items: list[Node] = []
+    for piece in pieces:
+        whole = _joined(items[-1], piece) if items and is_inline else None
+        items[len(items) - bool(whole) :] = [whole or piece]
+    return items
+
+
+def _joined(first: Node | None, second: Node) -> Code | None:
+    """Inside [ ] or { }, YAML cuts `integer(1, 6)` in two at its comma. This mends the cut."""
+    if not (isinstance(first, Code) and isinstance(second, Code)) or first.is_quoted:
+        return None
+    is_open = first.text.count("(") > first.text.count(")")
+    return first.piece(f"{first.text}, {second.text}") if is_open else None

@@ -65,10 +65,7 @@ def _respelt(found: re.Match[str]) -> str:
 
 def _advice(text: str) -> str:
     if text.count("(") != text.count(")"):
-        return (
-            "Its brackets do not match. Inside [ ] or { } in the front matter a comma ends an "
-            "entry, so give each entry a line of its own."
-        )
+        return "Its brackets do not match."
     if re.search(r"(?<![=<>!])=(?!=)", text):
         return "To compare, write ==."
     return "Write * to multiply, and put words in quotation marks."
