@@ -31,7 +31,7 @@ def printed(folder, text, front=MARKS):
         ("at(x=10).prediction", "13.15"),
         ("without(6).b1", "1"),
         ('refit("y ~ 1").sse', "30.83"),
-        ("t_cutoff(0.025, 8)", "2.306"),
+        ("t_cutoff(0.025, [8, 4])", "2.306 and 2.776"),
         ('"a^b" if 3 in x else "no"', "a^b"),
         ("sum(`y`)", "31"),
     ],

@@ -103,6 +103,7 @@ def _node(tree: yaml.Node, code: Code) -> Node:
         return _at(code, tree.start_mark, tree.value.strip(), bool(tree.style))
     if isinstance(tree, yaml.SequenceNode):
         return _items([_node(item, code) for item in tree.value], bool(tree.flow_style))
+    assert isinstance(tree, yaml.MappingNode)
     entries = Entries(_at(code, tree.start_mark))
     for key_tree, value in tree.value:
         key = _node(key_tree, code)

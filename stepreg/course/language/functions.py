@@ -7,6 +7,7 @@ import numpy as np
 
 from stepreg.algebra.decimals import decimal, rounded
 from stepreg.algebra.functions import FUNCTIONS as FORMULA_FUNCTIONS
+from stepreg.algebra.functions import LOOKUPS
 from stepreg.course.language.expressions import numbers
 from stepreg.course.language.templates import written
 
@@ -66,8 +67,14 @@ def _of_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *values: function(*map(numbers, values))
 
 
+def _row_by_row(function: Callable[..., Any]) -> Callable[..., Any]:
+    each = np.vectorize(lambda *values: function(*map(float, values)), otypes=[float])
+    return lambda *values: each(*map(numbers, values))[()]
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: _of_numbers(FORMULA_FUNCTIONS[name]) for name in PRINTABLE},
+    **{name: _row_by_row(FORMULA_FUNCTIONS[name]) for name in LOOKUPS},
     "sign": lambda value: np.sign(numbers(value)),
     "floor": lambda value: np.floor(numbers(value)),
     "ceil": lambda value: np.ceil(numbers(value)),
