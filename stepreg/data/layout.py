@@ -1,7 +1,8 @@
 """From rows of cells, as they lie in a file or a sheet, to a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
+from typing import TypeAlias
 
 from stepreg.data.cells import quoted
 from stepreg.data.footer import LONGEST_FOOTER, Footer, check_subtotals
@@ -12,6 +13,9 @@ from stepreg.data.marks import Evidence
 from stepreg.data.splitting import SPACES
 from stepreg.data.table import Table, name_columns
 from stepreg.errors import InputError
+
+#: What finds the table in a grid, given the source, the separator and the decimal mark.
+Layout: TypeAlias = Callable[[Sequence[list[str]], str, str, str | None], Table]
 
 
 class _Sheet:

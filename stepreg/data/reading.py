@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from stepreg.data.catalogue import DATASETS, Dataset, dataset
 from stepreg.data.frames import from_memory
-from stepreg.data.layout import from_grid
+from stepreg.data.layout import Layout, from_grid
 from stepreg.data.limits import MAX_BYTES, check_bytes
 from stepreg.data.splitting import split
 from stepreg.data.table import Table
@@ -33,11 +33,17 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 _SAVE_AGAIN = "Save it as 'CSV UTF-8' or .xlsx."
 
 
-def read_table(source: Any, *, sheet: str | int | None = None, decimal: str | None = None) -> Table:
+def read_table(
+    source: Any,
+    *,
+    sheet: str | int | None = None,
+    decimal: str | None = None,
+    layout: Layout = from_grid,
+) -> Table:
     """A table from a file, "-" (standard input), pasted text, a bundled name, a frame or a dict.
 
     `sheet` picks a workbook's sheet, by name or counted from 1. `decimal` ("." or ",") settles
-    numbers such as 1,234 where the file does not.
+    numbers such as 1,234 where the file does not. `layout` finds the table among a file's cells.
 
     >>> read_table("hours;marks\\n1,5;2\\n3;4").column("hours").values
     array([1.5, 3. ])
@@ -46,20 +52,27 @@ def read_table(source: Any, *, sheet: str | int | None = None, decimal: str | No
         return source
     if isinstance(source, str) and ("\n" in source or "\r" in source):
         check_bytes(len(source), "The pasted text")
-        return _from_text(source, "the pasted text", decimal)
+        return _from_text(source, "the pasted text", decimal, layout)
     if isinstance(source, str) and source in DATASETS and not Path(source).is_file():
         return _bundled(DATASETS[source])
     if isinstance(source, str) and source == "-":
-        return _from_stream(getattr(sys.stdin, "buffer", sys.stdin), "the input", sheet, decimal)
+        return _from_stream(
+            getattr(sys.stdin, "buffer", sys.stdin), "the input", sheet, decimal, layout
+        )
     if isinstance(source, str | os.PathLike):
-        return _from_file(Path(source), sheet, decimal)
+        return _from_file(Path(source), sheet, decimal, layout)
     if isinstance(source, io.IOBase):
-        return _from_stream(source, "the file", sheet, decimal)
+        return _from_stream(source, "the file", sheet, decimal, layout)
     return from_memory(source, _mark(decimal))
 
 
 def read_bytes(
-    content: bytes, name: str, *, sheet: str | int | None = None, decimal: str | None = None
+    content: bytes,
+    name: str,
+    *,
+    sheet: str | int | None = None,
+    decimal: str | None = None,
+    layout: Layout = from_grid,
 ) -> Table:
     """A table from a file's content, which tells its format more surely than its name does."""
     check_bytes(len(content), name)
@@ -70,10 +83,10 @@ def read_bytes(
     if content.startswith(_WORKBOOKS):
         from stepreg.data.sheets import from_workbook
 
-        return from_workbook(content, name, sheet, _mark(decimal))
+        return from_workbook(content, name, sheet, _mark(decimal), layout)
     if sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheet {sheet!r}.")
-    return _from_encoded(content, name, decimal)
+    return _from_encoded(content, name, decimal, layout)
 
 
 def load(name: str) -> pd.DataFrame:
@@ -86,7 +99,7 @@ def load(name: str) -> pd.DataFrame:
 
 
 def _bundled(data: Dataset) -> Table:
-    table = _from_text(data.csv(), data.name, ".")
+    table = _from_text(data.csv(), data.name, ".", from_grid)
     units = {name: variable.unit for name, variable in data.columns.items() if variable.unit}
     return replace(table, units=units)
 
@@ -97,25 +110,27 @@ def _mark(decimal: str | None) -> str | None:
     return decimal
 
 
-def _from_text(text: str, source: str, decimal: str | None) -> Table:
+def _from_text(text: str, source: str, decimal: str | None, layout: Layout) -> Table:
     grid, separator = split(text, source)
-    return from_grid(grid, source, separator, _mark(decimal))
+    return layout(grid, source, separator, _mark(decimal))
 
 
-def _from_stream(stream: Any, name: str, sheet: str | int | None, decimal: str | None) -> Table:
+def _from_stream(
+    stream: Any, name: str, sheet: str | int | None, decimal: str | None, layout: Layout
+) -> Table:
     content = stream.read(MAX_BYTES + 1)
     if isinstance(content, str):
         check_bytes(len(content), name)
-        return _from_text(content, name, decimal)
-    return read_bytes(content, name, sheet=sheet, decimal=decimal)
+        return _from_text(content, name, decimal, layout)
+    return read_bytes(content, name, sheet=sheet, decimal=decimal, layout=layout)
 
 
-def _from_file(path: Path, sheet: str | int | None, decimal: str | None) -> Table:
+def _from_file(path: Path, sheet: str | int | None, decimal: str | None, layout: Layout) -> Table:
     try:
         path = path.expanduser()
         check_bytes(path.stat().st_size, path.name)
         with path.open("rb") as file:
-            return _from_stream(file, path.name, sheet, decimal)
+            return _from_stream(file, path.name, sheet, decimal, layout)
     except FileNotFoundError:
         raise _not_found(path) from None
     except OSError as error:
@@ -142,14 +157,14 @@ def _unpack(content: bytes, name: str) -> bytes:
     return content
 
 
-def _from_encoded(content: bytes, name: str, decimal: str | None) -> Table:
+def _from_encoded(content: bytes, name: str, decimal: str | None, layout: Layout) -> Table:
     from charset_normalizer import from_bytes
 
     # With so small a sample, the first encoding that fits wins, and not the prettiest.
     text = from_bytes(content, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=10).best()
     if text is None:
         raise InputError(f"{name} is not text in a known encoding. {_SAVE_AGAIN}")
-    table = _from_text(str(text), name, decimal)
+    table = _from_text(str(text), name, decimal, layout)
     if text.encoding != "cp1252":
         return table
     note = f"{name} was read as Western European text. Do any letters look wrong? {_SAVE_AGAIN}"

@@ -9,7 +9,7 @@ from typing import Any
 
 from stepreg.data.cells import as_cell, quoted
 from stepreg.data.header import SAMPLE_ROWS, is_number
-from stepreg.data.layout import from_grid
+from stepreg.data.layout import Layout, from_grid
 from stepreg.data.limits import MAX_SPREADSHEET_BYTES, check_bytes, check_shape
 from stepreg.data.table import Table
 from stepreg.errors import InputError, did_you_mean
@@ -18,7 +18,11 @@ _UNZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError
 
 
 def from_workbook(
-    content: bytes, source: str, sheet: str | int | None, decimal: str | None
+    content: bytes,
+    source: str,
+    sheet: str | int | None,
+    decimal: str | None,
+    layout: Layout = from_grid,
 ) -> Table:
     """The table on the chosen sheet, or else on the first visible one that holds numbers."""
     import python_calamine as calamine
@@ -38,7 +42,7 @@ def from_workbook(
             f"{source} cannot be opened as a spreadsheet: it may be damaged, have a password, or "
             "be another kind of file. Save the table again as .xlsx or .csv."
         ) from error
-    table = from_grid(grid, source, "", decimal)
+    table = layout(grid, source, "", decimal)
     if sheet is not None or not (others := [other for other in names if other != name]):
         return table
     note = (
