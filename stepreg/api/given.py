@@ -110,6 +110,8 @@ def given(**numbers: Any) -> Given | Fit:
     30.0
     """
     options, sign = _taken(numbers, OPTIONS), _sign(numbers.pop("sign", None))
+    if "x0" in numbers:  # the working's own name for the point of prediction
+        options.setdefault("at", {"x": numbers.pop("x0")})
     data = _taken(numbers, [name for name in numbers if re.fullmatch(r"y|x[0-9]*", name)])
     stated = {name: _stated(name, typed) for name, typed in numbers.items()}
     if data and not (stated or options):
