@@ -7,11 +7,11 @@ hints: false
 
 exercises:                    # names from `stepreg exercises list`, or your own .md files
   - exercise: line-from-data
-    points: 6
+    points: 5
   - exercise: residual-by-hand
-    points: 4
+    points: 3
   - exercise: build-the-slope-sentence
-    points: 2
+    points: 4
   - exercise: match-residual-plot
     points: 2
   - exercise: test-the-slope

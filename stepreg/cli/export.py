@@ -5,7 +5,7 @@ from pathlib import Path
 
 from stepreg.course.assignments.settings import read_assignment
 from stepreg.course.assignments.spreadsheets import counted
-from stepreg.course.lms.canvas import canvas_zip
+from stepreg.course.lms.canvas import alike, canvas_zip
 from stepreg.course.lms.moodle import moodle_xml
 from stepreg.course.lms.quiz import draw_versions
 from stepreg.document.files import write_file
@@ -49,7 +49,10 @@ def run(args: Namespace) -> int:
     if args.to == "moodle":
         write_file(args.output, moodle_xml(assignment.settings.title, versions))
     else:
-        write_file(args.output, canvas_zip(assignment.settings, versions, args.separate))
+        kept = versions if args.separate else alike(versions)
+        write_file(args.output, canvas_zip(assignment.settings, kept, args.separate))
+        if unlike := len(versions) - len(kept):
+            write(f"Note: left out {counted(unlike, 'variant')} with other parts than the rest.")
     exercises = counted(len(assignment.exercises), "exercise")
     write(
         f"Saved {args.output}: {counted(args.variants, 'variant')} of {exercises}, with their keys."

@@ -55,13 +55,12 @@ def _record_so_far(assignment: Assignment, folder: Folder, secret: str) -> Recor
         check_unchanged(record.settings, assignment.settings, str(folder.root))
         return record
     _check_unused(folder)
-    listed = zip(assignment.settings.exercises, assignment.exercises, strict=True)
     return Record(
         name=safe_name(assignment.name),
         code=secrets.token_hex(6),
         secret=secret,
         settings=assignment.settings,
-        points=[entry.points or entry.worth(exercise.draw(0)) for entry, exercise in listed],
+        points=assignment.points,
         students=[],
     )
 

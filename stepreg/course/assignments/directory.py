@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from stepreg.course.assignments.records import squeezed
 from stepreg.course.assignments.roster import Student
-from stepreg.course.assignments.spreadsheets import squeezed
 
 
 class Directory:
@@ -38,9 +38,18 @@ class Directory:
     def by_number(self, system: str, number: str) -> str | None:
         return self._only(system, number)
 
-    def by_details(self, other: Student) -> str | None:
-        """The same person on another list."""
-        found = map(self.by_id, [other.id, other.email, *_plain_aliases(other)])
+    def match(self, others: Sequence[Student | None]) -> list[str | None]:
+        """The same people on another list.
+
+        One Canvas number may equal an id by chance, so they count only if they fit the list best.
+        """
+        by_details = [self._by_details(other) if other else None for other in others]
+        by_number = [self._only("id", other.canvas) if other else None for other in others]
+        return min(by_details, by_number, key=lambda ids: ids.count(None))
+
+    def _by_details(self, other: Student) -> str | None:
+        known = [other.id, other.email, *other.aliases]
+        found = (self.by_id(id) for id in known if id != other.canvas)
         return (
             self._only("canvas", other.canvas)
             or self._only("moodle", other.moodle)
@@ -50,11 +59,6 @@ class Directory:
     def _only(self, kind: str, key: str) -> str | None:
         ids = self._ids.get((kind, key), ())
         return next(iter(ids)) if key and len(ids) == 1 else None
-
-
-def _plain_aliases(student: Student) -> list[str]:
-    """Canvas's own number could equal another student's id by chance."""
-    return [alias for alias in student.aliases if alias != student.canvas]
 
 
 def _keys(student: Student) -> Iterator[tuple[str, str]]:

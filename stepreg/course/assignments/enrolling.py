@@ -19,8 +19,9 @@ def enrol(seats: list[Seat], roster: list[Student]) -> tuple[list[Seat], list[st
     absent = {seat.id: seat for seat in seats if seat.id not in listed}
     seated, directory = {seat.id for seat in seats}, Directory(absent.values())
     renamed, newcomers = [], []
-    for student in (student for student in roster if student.id not in seated):
-        if earlier := absent.pop(directory.by_details(student) or "", None):
+    unseated = [student for student in roster if student.id not in seated]
+    for student, id in zip(unseated, directory.match(unseated), strict=True):
+        if earlier := absent.pop(id or "", None):
             renamed.append(f"{student.id} is {earlier.id}")
         else:
             newcomers.append(student)

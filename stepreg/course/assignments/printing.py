@@ -14,6 +14,7 @@ from stepreg.document.page import page
 
 KEY_NOTE = """<p>Keep this from students. A choice is given by its number in the print edition.
 For follow-through marks and feedback, type the answers into answer-sheet.csv and grade that.</p>"""
+DATA_NOTE = "<p>Your own web page for this assignment has all the data as a CSV file.</p>"
 
 
 @dataclass(frozen=True)
@@ -51,14 +52,21 @@ def _question(record: Record, seat: Seat, number: int, question: Question) -> st
     """Each heading repeats the id, in case the sheets come apart."""
     parts = "".join(_part(number, part, record.settings.hints) for part in question.parts)
     worth = f"{points(record.points[number - 1])} · <bdi>{text(seat.id)}</bdi>"
-    return heading(record, number, question, worth) + Html().blocks(blocks(question.story)) + parts
+    story = Html().blocks(blocks(question.story)) + DATA_NOTE * _has_unprinted_data(question)
+    return heading(record, number, question, worth) + story + parts
+
+
+def _has_unprinted_data(question: Question) -> bool:
+    rows = len((question.csv or "").splitlines()) - 1
+    tables = [block for block in question.story if block["type"] == "table"]
+    return rows > max((max(len(t["rows"]), len(t["header"])) for t in tables), default=0)
 
 
 def _part(number: int, part: Part, with_hints: bool) -> str:
     hints = [block for hint in part.hints for block in blocks(hint)] if with_hints else []
     lines = "".join(
         f'<span class="hw-{field.type}"><b>{number}{field.id}</b>'
-        f"{text(field.label) if part.kind in ('interval', 'formula') else ''}</span>"
+        f"{'' if part.layout or field.options else text(field.label)}</span>"
         for field in part.fields
     )
     asked = Html().blocks([*part_blocks(part), *hints])

@@ -7,18 +7,13 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from stepreg.course.assignments.records import EMAIL_HEADER, ID_HEADERS
 from stepreg.course.assignments.spreadsheets import Spreadsheet, read_spreadsheet
 from stepreg.course.variant import Stored
 from stepreg.errors import InputError
 
 MAX_STUDENTS, MAX_TEXT = 20_000, 200
 
-#: Headers of columns that identify a student, the likeliest to be known to the student first.
-ID_HEADERS = (
-    "sisuserid", "id", "(your)?student(id|number|no|idnumber)", "yourid", "idnumber", "userid",
-    "sisloginid", "username", "login(id)?", "netid",
-)  # fmt: skip
-_EMAIL = "(your)?e?mail(address)?"
 _NOT_STUDENTS = ("Points Possible", "Student, Test", "Test Student")
 
 
@@ -79,7 +74,7 @@ def students_of(sheet: Spreadsheet) -> Iterator[Student | None]:
     names = sheet.header[1:2] if worksheet else _name_columns(sheet)
     for number, row in enumerate(sheet.rows, 1):
         name = _tidy(" ".join(row[column] for column in names))
-        if canvas and (not row["ID"] or name in _NOT_STUDENTS):
+        if name in _NOT_STUDENTS or (canvas and not row["ID"]):
             yield None
             continue
         known = list(dict.fromkeys(_tidy(row[column]) for column in ids if row[column]))
@@ -115,7 +110,7 @@ def _email_column(sheet: Spreadsheet) -> str | None:
         if re.search("mail|correo|courriel", name.lower())
         and all("@" in c for c in sheet.cells(name))
     )
-    return sheet.column(_EMAIL) or next(addresses, None)
+    return sheet.column(EMAIL_HEADER) or next(addresses, None)
 
 
 def _name_columns(sheet: Spreadsheet) -> list[str]:

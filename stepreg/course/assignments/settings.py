@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from stepreg.course.assignments.spreadsheets import number_in
 from stepreg.course.authoring.exercise import Exercise, text_of
 from stepreg.course.authoring.front import Entries, Node, read_front
 from stepreg.course.bank import find
 from stepreg.course.language.code import Code
-from stepreg.course.variant import Stored, Variant
+from stepreg.course.variant import Stored
 from stepreg.marking import CREDITS
 
 FORMAT = 1
@@ -24,9 +25,6 @@ class Entry(Stored):
 
     exercise: str
     points: float | None = None
-
-    def worth(self, variant: Variant) -> float:
-        return self.points or sum(part.points for part in variant.question.parts)
 
 
 class Settings(Stored):
@@ -42,6 +40,14 @@ class Assignment:
     name: str
     settings: Settings
     exercises: list[Exercise]
+
+    @cached_property
+    def points(self) -> list[float]:
+        """Of each exercise: the same for everyone, even if some variants have more parts."""
+        return [
+            entry.points or sum(part.points for part in exercise.draw(0).question.parts)
+            for entry, exercise in zip(self.settings.exercises, self.exercises, strict=True)
+        ]
 
 
 def read_assignment(path: Path) -> Assignment:
@@ -87,10 +93,7 @@ def _credit(entries: Entries) -> dict[str, float]:
 
 
 def _number(code: Code, what: str, least: float, most: float) -> float:
-    try:
-        value = float(code.text)
-    except ValueError:
-        value = math.nan
+    value = number_in(code.text)
     if not least <= value <= most:
         raise code.fault(f"{what} must be a number from {least} to {most}, such as 0.5.")
     return value

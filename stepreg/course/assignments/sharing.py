@@ -13,7 +13,7 @@ Done = TypeVar("Done")
 
 #: Seconds of work that make it worth starting other processes.
 WORTH_SHARING = 2.0
-TRIED_ALONE = 5
+TRIED_ALONE, MOST_WORKERS = 5, 8
 
 
 def each(
@@ -34,7 +34,8 @@ def _results(job: Callable[[Item], Done], items: Sequence[Item], workers: int) -
     if workers < 2 or (time.monotonic() - started) / TRIED_ALONE * len(rest) < WORTH_SHARING:
         yield from map(job, rest)
         return
-    pool = ProcessPoolExecutor(workers, None, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    deaf = (signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for this process to handle.
+    pool = ProcessPoolExecutor(min(workers, MOST_WORKERS), initializer=signal.signal, initargs=deaf)
     try:
         yield from pool.map(job, rest, chunksize=4)
     finally:

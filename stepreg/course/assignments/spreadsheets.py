@@ -4,17 +4,24 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from stepreg.course.assignments.records import records, squeezed
 from stepreg.data import read_table
 from stepreg.document.characters import defused
 from stepreg.errors import InputError
 
 #: What letters of other alphabets turn into when they are read as Western European ones.
-_GARBLED = re.compile(r"[À-ÿ]{3}|\b[À-ÿ]{2}\b|[A-Za-z]?[ƒ„†‡ˆ‰‹˜™›¡-©«-³µ-¹»-¿×÷][A-Za-zÀ-ÿ]")
+_GARBLED = re.compile(
+    r"[À-ÿ]{3}|\b[À-ÿ]{2}\b"  # accents and nothing else
+    r"|[a-z][À-ÖØ-ÞŠŒŽ‚ƒ„†‡ˆ‰‹]"  # a capital or a sign after a small letter
+    r"|[ƒ†‡ˆ‰˜™¢-©¬-³µ-¹¼-¾÷][A-Za-zÀ-ÿ]"  # a sign before a letter
+)
 _FORMULA = re.compile(r"\s*[-+=@＝＋－＠]")
 _HARMLESS = re.compile(r"-[\d.,]*")
 NAMES_SHOWN = 5
@@ -37,7 +44,7 @@ class Spreadsheet:
 
 
 def read_spreadsheet(path: Path) -> Spreadsheet:
-    table = read_table(path)
+    table = read_table(path, layout=records)
     columns = [table.text(name) for name in table.names]
     rows = [dict(zip(table.names, cells, strict=True)) for cells in zip(*columns, strict=True)]
     notes = [_checked(note, columns, table.source) for note in table.notes]
@@ -71,10 +78,6 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def squeezed(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
-
-
 def csv_file(rows: Iterable[Iterable[str]]) -> str:
     """The byte-order mark tells Excel that this is UTF-8. Canvas and Moodle skip it."""
     text = io.StringIO()
@@ -91,6 +94,18 @@ def as_text(cell: str) -> str:
     pieces = re.split(r"([;\t\n])", defused(cell))
     is_formula = [_FORMULA.match(piece) and not _HARMLESS.fullmatch(piece) for piece in pieces]
     return "".join("'" + p if risky else p for p, risky in zip(pieces, is_formula, strict=True))
+
+
+def number_in(cell: str) -> float:
+    """A score or a maximum, with either decimal mark. NaN if it is no number.
+
+    >>> number_in("20,00"), number_in("(read only)")
+    (20.0, nan)
+    """
+    try:
+        return float(unicodedata.normalize("NFKC", cell).replace(",", "."))
+    except ValueError:
+        return math.nan
 
 
 def points_text(points: float) -> str:

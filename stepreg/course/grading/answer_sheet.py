@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -24,14 +25,26 @@ def read_answer_sheet(
     sheet = read_spreadsheet(path)
     columns, id_column = _columns(sheet, fields), _id_column(sheet, directory)
     is_in_order = sheet.column(*_TIMES) is not None
+    has_commas = _has_decimal_commas([cell for c in columns.values() for cell in sheet.cells(c)])
     submissions = []
     for number, row in enumerate(sheet.rows, 1):
-        answers = {field: row[column] for field, column in columns.items()}
+        answers = {field: _plain(row[column], has_commas) for field, column in columns.items()}
         one = Submission(f"{sheet.source} row {number}", answers=answers, is_typed_in=True)
         one.claims, one.saved = row[id_column], number if is_in_order else None
         one.owner = one.paper = directory.by_id(one.claims)
         submissions.append(_checked(one))
     return submissions, sheet.notes
+
+
+def _has_decimal_commas(cells: list[str]) -> bool:
+    """Alone, 1,378 could be a thousand or so. Beside 20,89 and no decimal point, it cannot."""
+    with_point = any(re.fullmatch(r"-?\d+\.\d+", cell) for cell in cells)
+    return not with_point and any(re.fullmatch(r"-?\d+,(\d\d|\d{4,})", cell) for cell in cells)
+
+
+def _plain(cell: str, has_commas: bool) -> str:
+    cell = re.sub("[！-～]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), cell)
+    return cell.replace(",", ".") if has_commas and re.fullmatch(r"-?\d+,\d+", cell) else cell
 
 
 def _checked(row: Submission) -> Submission:

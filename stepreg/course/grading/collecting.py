@@ -33,7 +33,7 @@ def collect(
         prefix = f"{source.name}/" if len(sources) > 1 and source.suffix != ".json" else ""
         files += [read_upload(replace(u, name=prefix + u.name), record, pages) for u in uploads]
     if not (files or rows):
-        raise InputError(f"There are no files in {', '.join(map(str, sources))}.")
+        raise InputError(f"There is nothing to mark in {', '.join(map(str, sources))}.")
     senders = Senders(record, directory, files)
     for file in files:
         if file.status != "ignored":

@@ -69,7 +69,9 @@ def _marked(part: Part, marked: PartGrade) -> Iterator[Block]:
         typed, mark = marked.typed[field.id], marked.marks[field.id]
         label = f"[{field.id}]" if part.layout else field.label
         start = Styled(f"{label if len(part.fields) > 1 else 'Your answer'}: ", "muted")
-        answer = [start, *_in_full(field, typed), " "] if typed else [start]
+        answer = (
+            [start, *_in_full(field, typed), " "] if typed else [start] * (len(part.fields) > 1)
+        )
         yield Paragraph([*answer, *_said(mark)])
     whose = ", set by your instructor" if marked.is_overridden else ""
     yield Paragraph(Styled(_out_of(marked.score, marked.out_of) + whose, "muted"))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +9,8 @@ from pathlib import Path
 
 from stepreg.course.assignments.assigning import OVERRIDE_COLUMNS
 from stepreg.course.assignments.directory import Directory
-from stepreg.course.assignments.spreadsheets import read_spreadsheet, squeezed
+from stepreg.course.assignments.records import squeezed
+from stepreg.course.assignments.spreadsheets import number_in, read_spreadsheet
 from stepreg.course.assignments.store import Folder, Record, part_points
 from stepreg.course.grading.submission import Submission
 from stepreg.errors import InputError, did_you_mean
@@ -26,6 +26,7 @@ class Override:
     comments: dict[str, str] = field(default_factory=dict)
     file: Submission | None = None
     is_excused: bool = False
+    has_own_scores: bool = False
 
 
 class Overrides:
@@ -41,16 +42,16 @@ class Overrides:
         """A student's own rows come before those for everyone."""
         own, shared = self.by_student[id], self.by_student[None]
         scores, comments = shared.scores | own.scores, shared.comments | own.comments
-        return Override(scores, comments, own.file, own.is_excused)
+        return Override(scores, comments, own.file, own.is_excused, bool(own.scores))
 
     def read(self, path: Path) -> None:
-        if not path.exists() or _is_blank(path):
+        if not path.exists():
             return
         sheet = read_spreadsheet(path)
         names = {name: squeezed(name) for name in sheet.header}
-        if "id" not in names.values() or not set(names.values()) <= set(OVERRIDE_COLUMNS):
-            raise InputError(f"The columns of {path} must be {', '.join(OVERRIDE_COLUMNS)}.")
-        self.notes = [f"{path.name}: {note}" for note in sheet.notes if "ends early" not in note]
+        if not set(names.values()) >= set(OVERRIDE_COLUMNS[:3]):
+            raise InputError(f"{path} needs the columns {', '.join(OVERRIDE_COLUMNS)}.")
+        self.notes = sheet.notes
         for number, row in enumerate(sheet.rows, 1):
             try:
                 self._add(dict.fromkeys(OVERRIDE_COLUMNS, "") | {names[n]: row[n] for n in row})
@@ -111,17 +112,10 @@ class Overrides:
         return found[0]
 
 
-def _is_blank(path: Path) -> bool:
-    """Whether the file has its row of names and nothing else, however it was saved."""
-    words = re.findall(rb"[a-z\d]+", path.read_bytes().replace(b"\0", b"").lower())
-    return {word.decode() for word in words} <= set(OVERRIDE_COLUMNS)
-
-
 def _score(typed: str, most: float) -> float:
     if typed.lower() == "full":
         return most
-    found = re.fullmatch(r"(\d*[.,]?\d+) ?(%?)", typed)
-    score = float(found[1].replace(",", ".")) * (most / 100 if found[2] else 1) if found else -1
+    score = number_in(typed.removesuffix("%")) * (most / 100 if typed.endswith("%") else 1)
     if not 0 <= score <= most + 0.005:
         raise InputError(
             f"The score '{typed[:20]}' should be from 0 to {most:.4g}, a percentage, "

@@ -27,7 +27,8 @@ from stepreg.marking import MISTAKES
 
 MISTAKES_SHOWN = 10
 STRUGGLING = 0.5
-_CSS = "body{max-width:62rem}.stepreg{max-width:none}.stepreg td{overflow-wrap:anywhere}"
+_CSS = """body { max-width: 62rem; } .stepreg { max-width: none; }
+.stepreg td { overflow-wrap: anywhere; } .stepreg td strong { white-space: nowrap; }"""
 
 
 def grades_csv(record: Record, grades: Sequence[Grade]) -> str:

@@ -74,6 +74,8 @@ def apply_total(grade: Grade, override: Override) -> None:
         grade.status, grade.score, grade.notes = "excused", None, []
     elif TOTAL in override.scores:
         grade.status, grade.score, grade.notes = "overridden", override.scores[TOTAL], []
+    elif grade.score is None and override.has_own_scores:
+        grade.notes.append("Overrides of parts need a file to mark. Give a total instead.")
 
 
 def _answers(file: Submission, number: int, variant: Variant) -> dict[str, str]:

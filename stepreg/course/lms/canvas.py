@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +17,6 @@ from stepreg.course.lms.gaps import labelled
 from stepreg.course.lms.markup import Markup
 from stepreg.course.lms.quiz import Version, add, xml_file
 from stepreg.document.characters import one_line
-from stepreg.errors import InputError
 
 _FOLDER = "stepreg/"
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
@@ -35,6 +34,7 @@ class Written:
 
 
 def canvas_zip(settings: Settings, versions: Sequence[Version], separate: bool) -> bytes:
+    """Unless they are `separate`, the versions must be `alike`."""
     markup = Markup.at(f"%24IMS-CC-FILEBASE%24/{_FOLDER}")
     by_version = each(partial(_items, markup, separate), versions, "Writing", 1)
     written = [item for items in by_version for item in items]
@@ -92,18 +92,19 @@ def _one_each(title: str, written: Sequence[Written]) -> list[tuple[str, list[El
 def _groups(written: Sequence[Written]) -> list[Element]:
     groups = defaultdict(list)
     for one in written:
-        groups[one.version.exercise, one.item.name, one.item.points].append(one)
-    variants = max(one.version.number for one in written)
-    return [_group(members, variants) for members in groups.values()]
+        groups[one.version.exercise, one.item.name].append(one)
+    return [_group(members) for members in groups.values()]
 
 
-def _group(members: list[Written], variants: int) -> Element:
+def alike(versions: Sequence[Version]) -> list[Version]:
+    """Canvas can mix only variants with the same parts. Of each exercise's, the commonest kind."""
+    shapes = [(v.exercise, *((i.name, i.points) for i in items_of(v.tasks))) for v in versions]
+    commonest = {shape[0]: shape for shape, _ in reversed(Counter(shapes).most_common())}
+    return [v for v, shape in zip(versions, shapes, strict=True) if shape == commonest[v.exercise]]
+
+
+def _group(members: list[Written]) -> Element:
     version, item = members[0].version, members[0].item
-    if len(members) != variants:
-        raise InputError(
-            f"The variants of '{version.question.title}' ask for different numbers of answers, so "
-            "Canvas cannot mix them. Export with --separate, for one quiz a variant."
-        )
     title = f"{version.title} ({item.name})"
     group = Element("section", ident=_ident(members[0].xml.attrib["ident"]), title=one_line(title))
     selection = add(group, "selection_ordering/selection")

@@ -72,10 +72,9 @@ def item_xml(
 
 def _asked(item: Item, markup: Markup) -> str:
     task, gap = item.task, item.gaps[0]
-    which = f"[{gap.field.id}]" if task.layout else gap.field.label
-    notes = [f"Give {which}."] if len(item.gaps) < len(task.gaps) and gap.ranges else []
+    notes = [f"Give [{gap.field.id}]." if task.layout else f"{gap.label}:"] if gap.ranges else []
     if power := _power(gap):
-        notes.append(f"Multiply your answer by {10**power:,} before you type it.")
+        notes.insert(0, f"Multiply your answer by {10**power:,} before you type it.")
     last = f"<p>{markup.label(' '.join(notes))}</p>" if notes else ""
     return markup.content([*task.asked, *task.layout]) + last
 

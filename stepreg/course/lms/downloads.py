@@ -11,7 +11,7 @@ from pathlib import Path
 
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_")
 _CANVAS = re.compile(
-    r"(?P<name>[^_ .-]*)_(?P<late>LATE_|late_)?(?P<number>\d+)_(?:\d+_.|text\.html|link\.html)"
+    r"(?P<name>[^_ .]*)_(?P<late>LATE_|late_)?(?P<number>\d+)_(?:\d+_.|text\.html|link\.html)"
 )
 
 

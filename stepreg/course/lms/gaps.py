@@ -13,7 +13,7 @@ from stepreg.course.assignments.store import part_points
 from stepreg.course.content import Content, Spans, paragraph
 from stepreg.course.variant import Field, Part, Variant
 from stepreg.course.writing import part_solutions
-from stepreg.document import Block
+from stepreg.document import Block, Paragraph
 
 #: How far the value of a formula may be off through being given to four figures.
 _ROUNDING = 0.001
@@ -43,6 +43,11 @@ class Gap:
     options: Sequence[Option] = ()
     note: str = ""  #: how to answer, where that differs from the page
 
+    @property
+    def label(self) -> str:
+        """The words beside the box, which give its unit."""
+        return "" if self.options else "Answer" if self.note else self.field.label
+
 
 @dataclass(frozen=True)
 class Task:
@@ -62,7 +67,10 @@ def tasks_of(variant: Variant, points: float, credit: Mapping[str, float]) -> li
     for part in variant.question.parts:
         gaps = [_gap(each, rules[each.id], credit) for each in part.fields]
         worth, asked = part_points(part, variant, points), _asked(part, gaps[0].note or part.note)
-        tasks.append(Task(part, worth, asked, _layout(part), gaps, solutions[part.id]))
+        values = [
+            Paragraph(f"Its value is {gap.answer}.") for gap in gaps if part.kind == "formula"
+        ]
+        tasks.append(Task(part, worth, asked, _layout(part), gaps, [*solutions[part.id], *values]))
     return tasks
 
 

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from stepreg.course.assignments.directory import Directory
+from stepreg.course.assignments.records import squeezed
 from stepreg.course.assignments.roster import is_canvas, is_worksheet, students_of
 from stepreg.course.assignments.spreadsheets import (
     csv_file,
+    number_in,
     points_text,
     read_spreadsheet,
     some,
-    squeezed,
 )
 from stepreg.course.assignments.store import Record
 from stepreg.errors import InputError, did_you_mean
@@ -57,7 +59,7 @@ class Gradebook:
 
     def _match(self, directory: Directory) -> list[str | None]:
         people = list(students_of(self.sheet))
-        ids = [directory.by_details(person) if person else None for person in people]
+        ids = directory.match(people)
         by_id, by_name = set(ids), []
         for row, person in enumerate(people):
             named = person and not ids[row] and directory.by_name(person.name)
@@ -112,7 +114,7 @@ class Gradebook:
         return title
 
     def _is_maximum(self, row: Mapping[str, str]) -> bool:
-        return self.is_canvas and "Points Possible" in row[self.sheet.header[0]]
+        return self.is_canvas and squeezed(row[self.sheet.header[0]]) == "pointspossible"
 
     def _maximum(self) -> float:
         """What the system marks this out of. A worksheet gives it next to the grade."""
@@ -120,8 +122,12 @@ class Gradebook:
         cells = [row.get(self.column, "") for row in rows if self._is_maximum(row)]
         if self.is_worksheet and self.column != header[-1]:
             cells = self.sheet.cells(header[header.index(self.column) + 1])
-        stated = cells[0].replace(",", ".") if cells else ""
-        most = float(stated) if re.fullmatch(r"\d+(\.\d+)?", stated) else 0
+        most = number_in(cells[0]) if cells and cells[0] else 0
+        if not 0 <= most < math.inf:
+            raise InputError(
+                f"'{self.column}' in {self.sheet.source} is out of '{cells[0][:40]}', which is no "
+                "number. Name a column that is marked in points with --column."
+            )
         if most and points_text(most) != points_text(self.record.out_of):
             self.notes.append(
                 f"'{self.column}' is out of {points_text(most)} in {self.sheet.source}, so its "

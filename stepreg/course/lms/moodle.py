@@ -71,8 +71,8 @@ def _part(task: Task, weight: int, markup: Markup) -> str:
     asked, layout = _inert(markup.content(task.asked)), _inert(markup.content(task.layout))
     if layout:
         return asked + re.sub(r"\[(\w+)\]", lambda found: gaps.get(found[1], found[0]), layout)
-    labels = {gap.field.id: markup.inline(gap.field.label) * (len(gaps) > 1) for gap in task.gaps}
-    return asked + "".join(f"<div>{_inert(labels[id])} {gaps[id]}</div>" for id in gaps)
+    labels = {gap.field.id: _inert(markup.inline(gap.label)) for gap in task.gaps}
+    return asked + "".join(f"<div>{labels[id]} {gaps[id]}</div>" for id in gaps)
 
 
 def _inert(html: str) -> str:

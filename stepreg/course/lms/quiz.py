@@ -44,10 +44,9 @@ def draw_versions(assignment: Assignment, count: int, secret: str = "") -> list[
 
 def _version(assignment: Assignment, secret: str, place: tuple[int, int]) -> Version:
     exercise, number = place
-    settings = assignment.settings
     variant = assignment.exercises[exercise - 1].draw(seed_for(secret, str(number), exercise))
-    points = settings.exercises[exercise - 1].worth(variant)
-    return Version(exercise, number, variant.question, tasks_of(variant, points, settings.credit))
+    tasks = tasks_of(variant, assignment.points[exercise - 1], assignment.settings.credit)
+    return Version(exercise, number, variant.question, tasks)
 
 
 def add(parent: Element, path: str, text: str = "", attributes: Mapping[str, str] = {}) -> Element:

@@ -1,0 +1,131 @@
+import pytest
+from classroom import write
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from stepreg.course.assignments.naming import Namer
+from stepreg.course.assignments.roster import read_roster
+from stepreg.course.assignments.spreadsheets import as_text
+from stepreg.errors import InputError
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (88),Current Score
+,,,,,Manual Posting,
+    Points Possible,,,,,20.00,(read only)
+"Okafor, Ada",4021,0071,aok,A,,0
+"Li, 明",4022,,mli,A,,0
+"Student, Test",4099,,9f86d081,A,,0
+"""
+WORKSHEET = """Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,\
+Last modified (submission),Last modified (grade)
+Participant 311,Ada Okafor,ada@example.edu,Submitted,,100.00,Yes,-,-
+"""
+GERMAN = """ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,\
+Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)
+Teilnehmer/in311,Ada Okafor,ada@example.edu,Abgegeben,,"100,00",-,-
+"""
+MOODLE = """First name,Last name,ID number,Institution,Email address,Course total (Real)
+Ada,Okafor,0071,,ada@example.edu,-
+Ming,Li,,,li@example.edu,-
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    def people(content):
+        return [(s.id, s.name) for s in read_roster(write(tmp_path / "class.csv", content))[0]]
+
+    return people
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("id\n007\n0080\n", [("007", ""), ("0080", "")]),
+        ("ID\nabc\nNA\nnull\n", [("abc", ""), ("NA", ""), ("null", "")]),
+        ("Stats 101\n\nName;Student ID\nAda;007\n\nBo;008\n", [("007", "Ada"), ("008", "Bo")]),
+        ("name,id\nAda,1\nBo,2\nSuma,3\n", [("1", "Ada"), ("2", "Bo"), ("3", "Suma")]),
+        ("name,id\nAda,1\nMin,2\nMax,3\n", [("1", "Ada"), ("2", "Min"), ("3", "Max")]),
+        ("id,name\n1,Ada\nid,name\n2,Bo\nTotal,2\n", [("1", "Ada"), ("2", "Bo")]),
+        ("id,name\n1,Ada\n1,Ada\n", [("1", "Ada")]),
+        (CANVAS, [("0071", "Okafor, Ada"), ("mli", "Li, 明")]),
+        (MOODLE, [("0071", "Ada Okafor"), ("li@example.edu", "Ming Li")]),
+        (WORKSHEET, [("ada@example.edu", "Ada Okafor")]),
+        (GERMAN, [("ada@example.edu", "Ada Okafor")]),
+    ],
+)
+def test_lists_are_read_as_they_come(read, text, expected):
+    assert read(text) == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_names_in_any_script_survive(read, encoding):
+    names = ["李明", "Дарья Ли", "محمد علي", "Nguyễn Thị", "प्रिया", "Łukasz"]
+    text = "id\tname\n" + "".join(f"0{n}\t{name}\n" for n, name in enumerate(names))
+    assert [name for _, name in read(text.encode(encoding))] == names
+
+
+def test_a_workbook_keeps_leading_zeros(tmp_path):
+    book = Workbook()
+    for row in [["id", "name"], ["007", "Ada"], [12, "Bo"]]:
+        book.active.append(row)
+    book.save(tmp_path / "class.xlsx")
+    assert [s.id for s in read_roster(tmp_path / "class.xlsx")[0]] == ["007", "12"]
+
+
+def test_western_names_are_read_and_shown_for_checking(tmp_path):
+    text = "id,name\n1,José Conceição\n2,Þórður O’Brien\n3,Väinö Määttä\n4,Ann\n"
+    students, notes = read_roster(write(tmp_path / "class.csv", text.encode("cp1252")))
+    assert [s.name for s in students] == ["José Conceição", "Þórður O’Brien", "Väinö Määttä", "Ann"]
+    assert "José Conceição" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Дарья", "cp1251"),
+        ("Łukasz", "cp1250"),
+        ("Νίκος", "cp1253"),
+        ("山田太郎", "shift_jis"),
+        ("李明", "gbk"),
+        ("김민수", "euc_kr"),
+        ("שרה", "cp1255"),
+        ("محمد", "cp1256"),
+        ("José", "cp850"),
+        ("Zoé", "mac_roman"),
+    ],
+)
+def test_other_old_encodings_are_refused(read, name, encoding):
+    with pytest.raises(InputError, match="CSV UTF-8"):
+        read(f"id,name\n1,{name}\n2,Ann\n".encode(encoding))
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("name,year\nAda,1\n", "no column of ids"),
+        ("id,name\n1,Okafor, Ada\n2,Bo\n3,Cy\n", "Line 2 .* more cells"),
+        ("007\n008\n", "no column of ids"),
+        ("id,name\n1,Ada\n1,Bo\n", "Ada and Bo both have the id '1'"),
+        ("id,name\n1,Ada\n,Bo\n3,Cy\n", r"Row 2 .*\(Bo\) has no id"),
+        ("id,name\n1.23E+11,Ada\n", "a spreadsheet has rounded it"),
+    ],
+)
+def test_a_list_that_cannot_be_trusted_is_refused(read, text, complaint):
+    with pytest.raises(InputError, match=complaint):
+        read(text)
+
+
+@given(st.lists(st.text() | st.sampled_from(["a", "A", "a-2", "a.", "CON", "aux.1", ".."])))
+def test_file_names_are_safe_and_differ_even_on_windows(ids):
+    namer = Namer([])
+    names = [namer.name(id) for id in ids]
+    assert len({name.lower() for name in names}) == len(ids)
+    for name in names:
+        assert not set(name) & set('<>:"/\\|?* \0') and name[0] != "." and name[-1] != "."
+        assert name.split(".")[0].upper() not in ("CON", "AUX") and len(name.encode()) < 220
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "+A1", "-A1", "@SUM(1)", " =1", "-2+3", "＝1"])
+def test_no_cell_is_a_formula(cell):
+    assert as_text(cell) == "'" + cell
