@@ -5,7 +5,7 @@ import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from book import BOOK, BUILD, ROOT, BuildError, packages
 
@@ -43,7 +43,7 @@ def build(sources: Path = ROOT, folder: Path = BUILD, *, jobs: int = 0, **settin
 
 class Handler(SimpleHTTPRequestHandler):
     #: Browsers run a module only under this type, which Windows does not always report.
-    extensions_map: ClassVar[dict[str, str]] = dict.fromkeys([".js", ".mjs"], "text/javascript")
+    extensions_map = dict.fromkeys([".js", ".mjs"], "text/javascript")
 
     def log_message(self, format: str, *args: Any) -> None:
         """Keep the terminal quiet."""

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 from pathlib import Path
+from typing import Any
 
 from book import BOOK, BuildError
 
@@ -36,6 +37,6 @@ def copy(package: str, patterns: list[str], folder: Path) -> None:
             shutil.copyfile(file, target)
 
 
-def _manifest(folder: Path) -> dict:
+def _manifest(folder: Path) -> dict[str, Any]:
     file = folder / "package.json"
     return json.loads(file.read_text(encoding="utf-8")) if file.exists() else {}

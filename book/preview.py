@@ -38,7 +38,7 @@ def build_only(wanted: list[str], folder: Path, variants: int = 1) -> bool:
     for page in pages():
         original, copy = ROOT / f"{page}.md", sources / f"{page}.md"
         text = original.read_text(encoding="utf-8") if original.exists() else ""
-        title = re.search(r"^# .*|\Z", text, re.M)[0] or f"# {page}"
+        title = re.findall(r"^# .*", f"{text}\n# {page}", re.M)[0]
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_text(text if page in wanted else title, encoding="utf-8")
     return build(sources, folder, jobs=1, exercise_variants=variants)
@@ -57,7 +57,7 @@ def served(site: Path) -> Iterator[str]:
 
 def photograph(wanted: list[str], folder: Path, *, phone: bool, dark: bool) -> Iterator[Path]:
     """Pictures of each page from top to bottom."""
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import FloatRect, sync_playwright
 
     width, height = PHONE if phone else DESKTOP
     chromium = os.environ.get("STEPREG_CHROMIUM") or shutil.which("chromium")
@@ -74,7 +74,7 @@ def photograph(wanted: list[str], folder: Path, *, phone: bool, dark: bool) -> I
             for error in tab.locator("mjx-merror").all():
                 print(f"{page}: bad TeX: {error.get_attribute('data-mjx-error')}")
             for i, top in enumerate(range(0, tab.evaluate("document.body.scrollHeight"), height)):
-                clip = {"x": 0, "y": top, "width": width, "height": height}
+                clip: FloatRect = {"x": 0, "y": top, "width": width, "height": height}
                 file = folder / f"{stem}-{i + 1:02}.png"
                 tab.screenshot(path=file, full_page=True, clip=clip, animations="disabled")
                 yield file

@@ -3,7 +3,7 @@
 import json
 import re
 from html import escape
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from docutils import nodes
 from docutils.statemachine import StringList
@@ -64,7 +64,7 @@ class QuickCheck(SphinxDirective):
         ]
         return [tag("form", parts, class_="box quick-check", id=name, data_rule=json.dumps(rule))]
 
-    def choice(self, name: str, options: list[Option]) -> tuple[Tag, dict]:
+    def choice(self, name: str, options: list[Option]) -> tuple[Tag, dict[str, Any]]:
         labels = [
             tag("label", [radio(i, each), self.words(each)]) for i, each in enumerate(options, 1)
         ]
@@ -73,7 +73,7 @@ class QuickCheck(SphinxDirective):
         rule = {"type": "choice", "answer": str(right), "feedback": {}}
         return tag("div", [group, raw(BUTTON)]), rule
 
-    def number(self, name: str, options: list[Option]) -> tuple[Tag, dict]:
+    def number(self, name: str, options: list[Option]) -> tuple[Tag, dict[str, Any]]:
         intervals = [self.interval(i, each) for i, each in enumerate(options, 1)]
         intervals.sort(key=lambda interval: -interval["credit"])
         box = f'<input name="answer" autocomplete="off" aria-labelledby="{name}-question">'
@@ -81,7 +81,7 @@ class QuickCheck(SphinxDirective):
         answer = next(option.text for option in options if option.is_right)
         return controls, {"type": "number", "answer": answer, "intervals": intervals}
 
-    def interval(self, place: int, option: Option) -> dict:
+    def interval(self, place: int, option: Option) -> dict[str, Any]:
         try:
             value = float(option.text.replace("−", "-").replace(",", ""))
         except ValueError:

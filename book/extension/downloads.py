@@ -32,7 +32,7 @@ HOW_TO_ANSWER = "Run a cell to get its exercise, and run it again for new number
 def offer_notebook(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
     """Write the notebook beside its page, and tell the page's template of it."""
     if number := lesson_number(page):
-        executed = Path(app.env.mystnb_config.output_folder, f"{page}.ipynb")
+        executed = Path(app.outdir).parent / "jupyter_execute" / f"{page}.ipynb"
         file = Path(app.outdir, f"{page}.ipynb")
         file.parent.mkdir(exist_ok=True)
         nbformat.write(portable(nbformat.read(executed, as_version=4), number), file)
@@ -56,7 +56,7 @@ class Writer:
     def __init__(self, lesson: int, equations: list[str], figures: list[NotebookNode]) -> None:
         self.lesson, self.figures = lesson, figures
         self.numbers = {label: f"({i})" for i, label in enumerate(equations, 1)}
-        self.numbers |= {each.get("name"): f"Figure {i}" for i, each in enumerate(figures, 1)}
+        self.numbers |= {each.get("name", ""): f"Figure {i}" for i, each in enumerate(figures, 1)}
 
     def cells(self, cell: NotebookNode) -> Iterator[NotebookNode]:
         if cell.cell_type == "markdown":

@@ -7,7 +7,7 @@ from docutils import nodes
 from sphinx.writers.html5 import HTML5Translator
 
 
-class Tag(nodes.General, nodes.Element):
+class Tag(nodes.General, nodes.Element):  # type: ignore[misc]
     """Any HTML element, holding parsed content."""
 
 

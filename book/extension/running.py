@@ -44,7 +44,7 @@ def read(text: str) -> NotebookNode:
         try:
             _run(notebook)
         except CellExecutionError as error:
-            title = re.search(r"^# (.*)|\Z", text, re.M)[1]
+            title = "".join(re.findall(r"^# (.*)", text, re.M)[:1])
             LOGGER.warning("The code of '%s' failed. %s", title, error)
     return notebook
 
