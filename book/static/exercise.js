@@ -88,7 +88,9 @@ function addCheckButtons(question) {
   for (const part of question.querySelectorAll(".sr-part")) {
     const label = `Check part (${part.dataset.part})`;
     const button = html("button", { class: "action primary", "aria-label": label }, "Check");
-    part.querySelector(".sr-unreadable").before(button);
+    const boxes = part.querySelector(".sr-boxes");
+    if (boxes) boxes.append(button);
+    else part.querySelector(".sr-unreadable").before(button);
   }
 }
 
