@@ -175,7 +175,11 @@ class LatexPrinter(TextPrinter):
         return re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", digits)
 
     def quotient(self, top: Expr, bottom: Expr) -> str:
-        return rf"\frac{{{self.print(top)}}}{{{self.print(bottom)}}}"
+        # A fraction on top of a fraction is set in tiny type, so the inner ones take a slash.
+        above, below = (
+            (SlashPrinter() if _is(part, "/") else self).print(part) for part in (top, bottom)
+        )
+        return rf"\frac{{{above}}}{{{below}}}"
 
     def power(self, base: Expr, exponent: Expr) -> str:
         below = self.operand(base, ATOM)
@@ -189,14 +193,17 @@ class LatexPrinter(TextPrinter):
     def call(self, node: Apply) -> str:
         if node.function not in ("t_cutoff", "f_cutoff"):
             return super().call(node)
-        return self.templates[node.function].format(*map(SubscriptPrinter().print, node.operands))
+        return self.templates[node.function].format(*map(SlashPrinter().print, node.operands))
 
 
-class SubscriptPrinter(LatexPrinter):
-    """A built-up fraction is too small to read in a subscript."""
+class SlashPrinter(LatexPrinter):
+    """For where a built-up fraction would be too small to read."""
+
+    def binding(self, node: Expr) -> int:
+        return TextPrinter.binding(self, node)
 
     def quotient(self, top: Expr, bottom: Expr) -> str:
-        return f"{self.operand(top, PRODUCT)}/{self.operand(bottom, ATOM)}"
+        return f"{self.operand(top, BIG_SUM)}/{self.operand(bottom, POWER)}"
 
 
 def _is(node: Expr, function: str) -> bool:

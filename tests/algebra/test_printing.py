@@ -40,6 +40,7 @@ def test_brackets_keep_the_value_in_plain_and_in_unicode(tree):
         (total((x - mean) ** 2), "Σ(x − x̄)²", r"\sum (x - \bar{x})^{2}"),
         (total(x) ** 2, "(Σx)²", r"\left(\sum x\right)^{2}"),
         (total(x) * total(y), "(Σx)(Σy)", r"\left(\sum x\right)\left(\sum y\right)"),
+        (((x - y) / 2) / y, "((x − y) / 2) / y", r"\frac{(x - y)/2}{y}"),
         (total(x * y), "Σxy", r"\sum xy"),
         (x / sqrt(y + 1), "x / √(y + 1)", r"\frac{x}{\sqrt{y + 1}}"),
         (Number("2") - Number("-3") * 4, "2 − (−3) × 4", r"2 - (-3) \times 4"),

@@ -37,6 +37,10 @@ def test_the_route_is_the_short_one(numbers, name, formulas):
     assert [step.formula.text for step in given(numbers).explain(name).steps] == formulas
 
 
+def test_x0_is_the_point_of_prediction():
+    assert sr.given(b0=2, b1=3, x0=4).prediction == 14
+
+
 def test_the_sums_lead_through_the_usual_formulas():
     formulas = {step["name"]: step["formula"] for step in given(SUMS).explain().data["steps"]}
     assert [formulas[name] for name in ("b1", "se_b1", "t_b1", "f")] == [
