@@ -13,7 +13,7 @@ from stepreg.api.checking import OPTIONS
 from stepreg.api.quantities import Named
 from stepreg.document import Document, Note
 from stepreg.errors import InputError
-from stepreg.formulas import Question
+from stepreg.formulas import Question, Sheet
 from stepreg.formulas.names import askable
 from stepreg.marking import Checked, check
 from stepreg.marking.reading import Bounds, read_number
@@ -70,6 +70,11 @@ class Given(Named):
         """How the given numbers were read, and what was assumed."""
         return list(notes_for(self._usual, []))
 
+    @property
+    def sheet(self) -> Sheet:
+        """The given numbers, and all that follows from them."""
+        return self._usual.sheet
+
     def _problem(self, options: Mapping[str, Any]) -> Problem:
         return self._new_problem(options) if options else self._usual
 
@@ -84,7 +89,7 @@ class Given(Named):
         return Problem(self._stated, question, at, self._sign)
 
     def __dir__(self) -> list[str]:
-        sheet = self._usual.sheet
+        sheet = self.sheet
         return [*super().__dir__(), *(name for name in askable(sheet.graph) if name in sheet)]
 
     def _shown(self) -> Document:
