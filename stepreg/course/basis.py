@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
-from dataclasses import replace
 
 from stepreg.algebra.printing import Printer
 from stepreg.algebra.real import Real
@@ -63,9 +63,10 @@ def _plan(sheet: Sheet, known: set[str], routes: Mapping[str, Route]) -> dict[st
 
 
 def as_real(value: float) -> Real:
-    """A short decimal is exact; a long one was computed."""
-    real = Real.of(float(value))
-    return replace(real, is_exact=float(f"{value:.12g}") == value)
+    """A short decimal is exact, whatever noise floats have left on it; a long one is not."""
+    short = float(f"{value:.9g}")
+    is_short = math.isclose(short, value, rel_tol=1e-12)
+    return Real.of(short if is_short else float(value), is_exact=is_short)
 
 
 def value_on(sheet: Sheet, name: str) -> float:

@@ -82,7 +82,12 @@ def part_solutions(variant: Variant) -> dict[str, list[Block]]:
         keys = [variant.key.fields[field.id] for field in part.fields]
         working = solver.working([key for key in keys if key.target])
         explanation = blocks(variant.key.explanations.get(part.id, []))
-        solutions[part.id] = [*working, *_answer(part, keys), *explanation]
+        answer = list(_answer(part, keys))
+        is_typed = part.fields[0].type in ("number", "formula")
+        solutions[part.id] = [
+            *working,
+            *(explanation + answer if is_typed else answer + explanation),
+        ]
     return solutions
 
 
@@ -124,7 +129,9 @@ class _Solver:
         subject = self._subject(home)
         sheet, done = subject.sheet, self._done(home)
         wanted = [name for name in names if name in sheet.graph and name not in done]
-        if wanted := [n for n in wanted if sheet.route(n) or subject.model]:
+        if wanted := [
+            n for n in wanted if sheet.route(n) or (subject.model and n not in ("n", "k"))
+        ]:
             yield from self._which(home)
             for block in worked(subject, wanted, after=done).blocks:
                 yield _unnumbered(block)

@@ -52,6 +52,7 @@ SEEN = {
 }
 
 
+@pytest.mark.filterwarnings("ignore::FutureWarning")
 @pytest.mark.parametrize("feature", SEEN)
 def test_statsmodels_sees_each_feature(tmp_path, feature):
     front = f"data:\n  n: 60\n  feature: {feature}\n  x: uniform(20, 60)\n  y: around(x, 4)\nmodel: y ~ x"  # noqa: E501
@@ -74,6 +75,24 @@ def test_correlated_columns_have_the_correlation_asked_for(tmp_path):
     data = frame(draw(tmp_path, front, SHOWN))
     assert data.a.corr(data.b) == pytest.approx(-0.97, abs=1e-4)
     assert variance_inflation_factor(data[["a", "b"]].assign(one=1).to_numpy(), 0) > 10
+
+
+def test_a_feature_that_is_hard_to_draw_is_picked_as_often_as_an_easy_one(tmp_path):
+    front = "data:\n  n: 12\n  feature: pick(none, influential)\n  x: uniform(20, 60)\n"
+    body = "{{ feature }}\n## Q\nnumber: 1"
+    exercise = find(write(tmp_path, front + "  y: around(x, 4)\nmodel: y ~ x", body))
+    stories = [words(exercise.draw(seed).question.story) for seed in range(100)]
+    assert 35 <= sum(story.startswith("none") for story in stories) <= 65
+
+
+def test_data_with_no_model_has_a_size(tmp_path):
+    variant = draw(tmp_path, "data:\n  x: [4, 5, 9]", "## Q\nnumber: sum(x) / n")
+    assert variant.answers() == {"a": "6"}
+
+
+def test_an_exact_named_answer_stays_exact_in_the_solution(tmp_path):
+    body = "## Q\nnumber: one = 0.1 + 0.2\n## R\nnumber: 20 * one"
+    assert "20 × 0.3 = 6\n" in draw(tmp_path, "level: 1", body).solution().to_text()
 
 
 def test_hand_data_has_whole_means():

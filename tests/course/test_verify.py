@@ -31,6 +31,11 @@ def test_a_right_choice_that_is_always_the_longest_is_found(tmp_path):
     assert "the longest choice wins 100%" in messages(tmp_path, COIN, body)
 
 
+def test_a_right_choice_that_is_always_first_is_found(tmp_path):
+    body = '## Q\nshuffle: no\n- [x] {{ "Heads" if heads else "Tails" }}\n- [ ] Edges\n  why: No.'
+    assert "the first choice wins 100%" in messages(tmp_path, COIN, body)
+
+
 def test_a_wrong_answer_that_is_always_the_key_is_found(tmp_path):
     found = messages(tmp_path, MARKS, "## Q\nnumber: b1\nwrong: sxy / sxx\n  why: No.", 3)
     assert "own.md:9: The wrong answer 'sxy / sxx' gets full marks" in found

@@ -16,7 +16,7 @@ MAX_PARTS, MAX_OPTIONS = 26, 60
 KINDS = ("number", "interval", "formula", "point", "sentence")
 SETTINGS = (
     *KINDS, "choose", "keep", "points", "figures", "decimals", "tolerance", "unit", "variables",
-    "on", "explain", "when",
+    "on", "explain", "when", "shuffle",
 )  # fmt: skip
 #: Settings that may come more than once in a part.
 REPEATED = ("hint", "gap", "wrong")

@@ -30,6 +30,8 @@ def draw_choices(
     shuffled = [offered[i] for i in world.chance.rng.permutation(len(offered))]
     judged = [(source, holds(source.condition or source.text, world.main)) for source in shuffled]
     judged = _kept(judged, part, world, several)
+    if "shuffle" in part.settings and not holds(part.settings["shuffle"], world.main):
+        judged.sort(key=lambda pair: pair[0].text.line)
     rights = [str(place) for place, (_, is_right) in enumerate(judged, 1) if is_right]
     if len(judged) < 2 or not rights or (len(rights) > 1 and not several):
         raise sources[0].text.rejected(f"{len(rights)} of the {len(judged)} choices are right")

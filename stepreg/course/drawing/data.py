@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from stepreg.course.authoring.front import Entries
-from stepreg.course.drawing.chance import Columns
+from stepreg.course.drawing.chance import Columns, Numbers
 from stepreg.course.drawing.features import FEATURES
 from stepreg.course.language.code import Code
 from stepreg.course.language.expressions import Scope, evaluate
@@ -39,23 +39,25 @@ class Data:
 class _Rows(Scope):
     """What a column's expression sees: the columns before it, and then the exercise's names."""
 
-    def __init__(self, world: World, column: Callable[[str], Any], chance: Columns | None) -> None:
+    def __init__(self, world: World, column: Callable[[str], Any], chance: Numbers | None) -> None:
         self.world, self.column, self.chance = world, column, chance
 
     def lookup(self, name: str) -> Any:
         if (column := self.column(name)) is not None:
             return column
-        return float(self.chance.n) if name == "n" and self.chance else self.world.lookup(name)
+        n = self.chance.n if self.chance and name == "n" else None
+        return float(n) if n else self.world.lookup(name)
 
     def function(self, name: str) -> Callable[..., Any]:
         own = {"column": self.lookup, **(self.chance.functions() if self.chance else {})}
         return own.get(name) or self.world.function(name)
 
 
-def draw_data(entries: Entries, formula: Code | None, world: World) -> Data:
+def draw_data(entries: Entries, formula: Code | None, world: World, fit: str) -> Data:
     world.draws += 1
-    data = Data(features=features_of(entries, world))
-    n = _size(entries, world)
+    numbers = world.chance_for(fit)
+    settings = _Rows(world, lambda name: None, numbers)
+    data, n = Data(features=_features(entries, settings)), _size(entries, settings)
     if source := entries.code("source"):
         with source.blamed():
             _sample(data, entries, _table(source, world), formula, n, world)
@@ -63,7 +65,7 @@ def draw_data(entries: Entries, formula: Code | None, world: World) -> Data:
     made = entries.without(*SETTINGS)
     if not n or len(made.values) > MAX_COLUMNS:
         raise entries.place.fault(f"data needs n or a source, and {MAX_COLUMNS} columns at most.")
-    chance = Columns(world.chance, n, data.features)
+    chance = Columns(numbers, n, data.features)
     scope = _Rows(world, data.columns.get, chance)
     for name, node in made.values.items():
         column = _column(world.value(node, scope), n, made.keys[name])
@@ -74,22 +76,22 @@ def draw_data(entries: Entries, formula: Code | None, world: World) -> Data:
     return data
 
 
-def features_of(entries: Entries, world: World) -> tuple[str, ...]:
+def _features(entries: Entries, scope: _Rows) -> tuple[str, ...]:
     if "feature" not in entries.values:
         return ()
-    features = tuple(np.ravel(world.value(entries.values["feature"], world)).tolist())
+    features = tuple(np.ravel(scope.world.value(entries.values["feature"], scope)).tolist())
     for feature in set(features) - set(FEATURES):
         hint = did_you_mean(str(feature), FEATURES) or f" They are {', '.join(FEATURES)}."
         raise entries.keys["feature"].fault(f"There is no feature '{feature}'.{hint}")
     return features
 
 
-def _size(entries: Entries, world: World) -> int:
+def _size(entries: Entries, scope: _Rows) -> int:
     """The number of rows: as stated, or that of a column that is typed out, or else 0."""
     typed = [node for node in entries.without(*SETTINGS).values.values() if isinstance(node, list)]
     if not (code := entries.code("n")):
         return len(typed[0]) if typed else 0
-    n = evaluate(code, world)
+    n = evaluate(code, scope)
     if not (isinstance(n, float) and n in range(3, MAX_ROWS + 1)):
         raise code.fault(f"n must be a whole number from 3 to {MAX_ROWS:,}, not {written(n)}.")
     return int(n)

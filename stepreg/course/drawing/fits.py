@@ -62,6 +62,8 @@ class DrawnFit(Scope):
             return self.value(quantity)
         if name in self.data.columns:
             return self.column(name)
+        if name == "n" and self.data.columns:
+            return float(len(self.column(next(iter(self.data.columns)))))
         if name == "raw":
             return self._copy(None, derived={})
         if name in columns.EXTRAS:

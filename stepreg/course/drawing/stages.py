@@ -45,7 +45,7 @@ def _data(fit: DrawnFit) -> None:
     entries = _data_entries(fit.entries)
     entries = entries if "source" in entries.values else entries.over(_data_entries(main.entries))
     for _ in range(DATA_ATTEMPTS):
-        fit.data = draw_data(entries, fit.entries.code("model"), fit.world)
+        fit.data = draw_data(entries, fit.entries.code("model"), fit.world, fit.name)
         if not fit.data.features or _has_features(fit):
             return
     wanted = written(list(fit.data.features))

@@ -35,10 +35,8 @@ _SHARED = ("model", "weights", "labels")
 class World(Scope):
     def __init__(self, exercise: Exercise, seed: str, attempt: int) -> None:
         self.exercise, front = exercise, exercise.front
-        self.chance = Numbers(
-            generator(exercise.name, seed, attempt),
-            generator(exercise.name, seed, "picks", attempt // PATIENCE),
-        )
+        self._picks = (exercise.name, seed, "picks", attempt // PATIENCE)
+        self.chance = Numbers(generator(exercise.name, seed, attempt), generator(*self._picks))
         self.case, self.lets = _case(exercise, seed), front.entries("let")
         self.displays: Content = []
         self.csv: str | None = None
@@ -55,6 +53,10 @@ class World(Scope):
         front = self.exercise.front
         shared = front.without(*front.values.keys() - _SHARED)
         return DrawnFit(self, entries.only(FIT_SETTINGS).over(shared), name)
+
+    def chance_for(self, fit: str) -> Numbers:
+        """For one draw of a fit's data: new numbers every time, but always the same picks."""
+        return Numbers(self.chance.rng, generator(*self._picks, fit))
 
     def settle(self) -> None:
         """Draw everything that the front matter describes."""
