@@ -23,6 +23,7 @@ def install(*, dev: bool = False) -> None:
             "The book needs Node.js to fetch MathJax and its fonts, and npm is not on the PATH. "
             "Install Node.js 20 or later from https://nodejs.org, then run this again."
         )
+    dev = dev or any((MODULES / name).exists() for name in manifest["devDependencies"])  # keep them
     command = [npm, "install", "--no-audit", "--no-fund", "--include=dev" if dev else "--omit=dev"]
     if subprocess.run(command, cwd=BOOK, check=False).returncode:
         raise BuildError("npm could not fetch the packages in book/package.json: see above.")

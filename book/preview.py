@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
+from typing import Any
 
 from book import BOOK, ROOT, BuildError
 from book.building import build, server
@@ -55,6 +56,12 @@ def served(site: Path) -> Iterator[str]:
             running.shutdown()
 
 
+def wait_for_mathematics(tab: Any) -> None:
+    """MathJax loads by itself, perhaps after the page has gone quiet."""
+    tab.wait_for_function("!window.MathJax || Boolean(MathJax.startup?.promise)")
+    tab.evaluate("window.MathJax?.startup.promise")
+
+
 def photograph(wanted: list[str], folder: Path, *, phone: bool, dark: bool) -> Iterator[Path]:
     """Pictures of each page from top to bottom."""
     from playwright.sync_api import FloatRect, sync_playwright
@@ -70,7 +77,7 @@ def photograph(wanted: list[str], folder: Path, *, phone: bool, dark: bool) -> I
             for old in folder.glob(f"{stem}-[0-9][0-9].png"):
                 old.unlink()
             tab.goto(f"{address}/{page}.html", wait_until="networkidle")
-            tab.evaluate("window.MathJax?.startup?.promise")
+            wait_for_mathematics(tab)
             for error in tab.locator("mjx-merror").all():
                 print(f"{page}: bad TeX: {error.get_attribute('data-mjx-error')}")
             for i, top in enumerate(range(0, tab.evaluate("document.body.scrollHeight"), height)):

@@ -5,7 +5,7 @@ import pytest
 
 from book import BOOK, BUILD, ROOT, packages
 from book.building import build
-from book.preview import served
+from book.preview import served, wait_for_mathematics
 
 
 def _last_change():
@@ -50,7 +50,7 @@ def visit(browser, address):
         tab.on("pageerror", lambda error: faults.append(str(error)))
         tab.on("console", lambda said: said.type == "error" and faults.append(said.text))
         tab.goto(f"{address}/{page}.html", wait_until="networkidle")
-        tab.evaluate("window.MathJax?.startup?.promise")
+        wait_for_mathematics(tab)
         return tab
 
     yield open_page
