@@ -1,0 +1,67 @@
+"""The scatterplot and the residual plot, as axes, points and lines for the page to draw."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from stepreg.model import Model
+from stepreg.model.inputs import Floats
+from stepreg.plots.fitted import WORDS
+from stepreg.plots.fitted_view import View
+
+MOST_POINTS = 1000
+
+
+class Axis:
+    """Round ticks that cover some values, in a unit that keeps their labels short."""
+
+    def __init__(self, name: str, values: Floats) -> None:
+        low, high = float(values.min()), float(values.max())
+        size = max(abs(low), abs(high)) or 1
+        power = 0 if 0.01 <= size < 1e5 else 3 * math.floor(math.log10(size) / 3)
+        self.name, self.unit = name + f" (× 1e{power})" * bool(power), 10.0**power
+        room = (high - low) / 16 if high - low > size * 1e-9 else size / 2
+        self.low, self.high = (low - room) / self.unit, (high + room) / self.unit
+
+    def as_json(self) -> dict[str, Any]:
+        least = (self.high - self.low) / 7
+        power = math.floor(math.log10(least))
+        step = next(n * 10.0**power for n in (1, 2, 5, 10) if n * 10.0**power >= least)
+        counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        ticks = [round(count * step, -power) for count in counts]
+        return {"name": self.name, "from": self.low, "to": self.high, "ticks": ticks}
+
+
+def plots(model: Model) -> list[dict[str, Any]]:
+    view, every = View(model), math.ceil(model.n / MOST_POINTS)
+    x, y, residuals = view.x, model.design.y, model.numeric.residuals
+    if not np.isfinite([x, residuals]).all():
+        return []
+    if np.abs(residuals).max() <= 1e-13 * np.abs(y).max():
+        residuals = np.zeros(model.n)  # A perfect fit leaves only the noise of floats.
+    groups = [np.flatnonzero(rows)[::every] for rows in view.groups.values()]
+    lines = [view.line(rows) for rows in view.groups.values()]
+    names = {"y": view.y_name, "x": view.x_name, "group": view.group.name if view.group else ""}
+    alt, caption = (words.format(**names) for words in WORDS[view.kind])
+    across = Axis(view.x_label, x)
+    level = np.array([across.low, across.high]) * across.unit, np.zeros(2)
+
+    def plot(up: Axis, heights: Floats, drawn: list[tuple[Floats, Floats]]) -> dict[str, Any]:
+        def pairs(xs: Floats, ys: Floats) -> Any:
+            return np.column_stack([xs / across.unit, ys / up.unit]).tolist()
+
+        return {
+            "x": across.as_json() | ({"ticks": []} if view.kind == "groups" else {}),
+            "y": up.as_json(),
+            "points": [pairs(x[rows], heights[rows]) for rows in groups],
+            "lines": [pairs(*line) for line in drawn],
+        }
+
+    fitted = plot(Axis(view.with_unit(view.y_name), y), y, lines)
+    fitted |= {"label": alt, "groups": list(view.groups) if view.group else []}
+    fitted["caption"] = caption + f" One point in {every} is drawn." * (every > 1)
+    left_over = plot(Axis("residual", np.append(residuals, 0)), residuals, [level])
+    left_over |= {"label": f"Plot of the residuals against {view.x_name}.", "groups": []}
+    left_over["caption"] = "If the model suits the data, residuals form an even band about zero."
+    return [fitted, left_over]

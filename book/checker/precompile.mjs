@@ -1,0 +1,9 @@
+// node precompile.mjs FOLDER: joins the archives in FOLDER/in into FOLDER/out.zip.
+import { readFileSync } from "node:fs";
+import { argv } from "node:process";
+import { loadPyodide } from "pyodide";
+
+const pyodide = await loadPyodide();
+pyodide.mountNodeFS("/job", argv[2]);
+pyodide.runPython(readFileSync(new URL("precompile.py", import.meta.url), "utf8"));
+pyodide.globals.get("precompile")("/job/in", "/job/out.zip");
