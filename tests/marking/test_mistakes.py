@@ -114,6 +114,7 @@ OF_OTHER_MODELS = {
     "p-wrong-tail": ("y ~ x", {"alternative": "greater"}, "p", stats.t.cdf(t, df)),
     "p-two-tails": ("y ~ x", {"alternative": "less"}, "p", 2 * stats.t.cdf(t, df)),
     "marginal-for-partial": ("y ~ x + z + w", {}, "b1", b1),
+    "partial-slope-reciprocal": ("y ~ x + z", {}, "b2", 1 / least_squares(y, x, z)[0][2]),
     "df-always-two": ("y ~ x + z + w", {}, "df_residual", n - 2),
     "r2-added": ("y ~ x + z", {}, "r_squared", r2 + least_squares(y, z)[2]),
     "vif-from-model-r2": ("y ~ x + z", {}, "vif_b1", 1 / (1 - least_squares(y, x, z)[2])),

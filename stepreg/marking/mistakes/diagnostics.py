@@ -17,6 +17,17 @@ def marginal_for_partial(sjy: Value, sjj: Value) -> Value:
 
 
 @mistake(
+    "bj",
+    "Run over rise, with several predictors",
+    "turn the fraction upside down",
+    "A slope is the change in y for each unit of its predictor: rise over run.",
+    when=each_of_several,
+)
+def partial_slope_reciprocal(bj: Value) -> Value:
+    return 1 / bj
+
+
+@mistake(
     "vif_bj",
     "The model's R² in a VIF",
     "use the R² of the model for y",
