@@ -17,6 +17,14 @@ from . import fields
 from .plots import plots
 from .problem import FieldError, Json, Problem, as_text, blaming, check_size
 
+#: Advice that is meant for the command line or for Python, and what the page says instead.
+REWORDED = {
+    "^the pasted text": "Your data",
+    "Say which: --decimal.*": "Say what the comma means.",
+    ", by th(at|ose) names?: --at.*": ".",
+    " These can be asked for by name.*| Name the quantity that you want.*": " Give more of them.",
+}
+
 
 def respond(request: str) -> str:
     asked = json.loads(request)
@@ -25,7 +33,7 @@ def respond(request: str) -> str:
         for part in ACTIONS[asked["action"]](asked):
             reply |= part
     except FieldError as error:
-        reply["error"] = {"field": error.field, "message": _sentence(str(error))}
+        reply["error"] = _for_the_page(error)
     return json.dumps(reply, allow_nan=False)
 
 
@@ -79,8 +87,12 @@ ACTIONS: dict[str, Callable[[Any], Iterator[Json]]] = {
 }
 
 
-def _sentence(message: str) -> str:
-    return re.sub("^the pasted text", "Your data", message)
+def _for_the_page(error: FieldError) -> Json:
+    message = str(error)
+    field = "decimal" if "--decimal" in message else error.field
+    for pattern, words in REWORDED.items():
+        message = re.sub(pattern, words, message)
+    return {"field": field, "message": message}
 
 
 def _working(problem: Problem, request: Json) -> Document:

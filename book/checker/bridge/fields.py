@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from stepreg.api.fit import fit
 from stepreg.data import DATASETS, Table
 from stepreg.document import Math
 from stepreg.document.html import Html
@@ -92,12 +93,13 @@ def _is_numeric(table: Table, name: str) -> bool:
 def vocabulary() -> dict[str, Any]:
     """What the page needs to be usable before Python has loaded."""
     line, plane = graph_for(Setting()), graph_for(Setting(k=2))
+    of_data = fit(x=[1, 2, 3], y=[2, 4, 5]).model.exact_sheet()
     of_a_line = topics(line, line, ["x"])
     further = topics(plane.keys() - line.keys(), plane, ["x1", "x2"])
     sign = {"name": "sign", "title": "Sign of the slope (1 or −1)", "symbol": ""}
     counts = [_field(line["k"], ["x"]), sign]
     return {
-        "topics": of_a_line | {"prediction": [], "row": []},
+        "topics": topics([name for name in line if name in of_data], line, ["x"]),
         "givens": {
             topic: [*of_a_line[topic], *further[topic], *counts * (topic == "line")]
             for topic in TOPICS

@@ -11,6 +11,8 @@ from stepreg.plots.fitted import WORDS
 from stepreg.plots.fitted_view import View
 
 MOST_POINTS = 1000
+#: Past this, the length of an axis could overflow a float.
+LARGEST = 1e305
 
 
 class Axis:
@@ -36,7 +38,7 @@ class Axis:
 def plots(model: Model) -> list[dict[str, Any]]:
     view, every = View(model), math.ceil(model.n / MOST_POINTS)
     x, y, residuals = view.x, model.design.y, model.numeric.residuals
-    if not np.isfinite([x, residuals]).all():
+    if not np.abs([x, y, residuals]).max() < LARGEST:
         return []
     if np.abs(residuals).max() <= 1e-13 * np.abs(y).max():
         residuals = np.zeros(model.n)  # A perfect fit leaves only the noise of floats.

@@ -51,7 +51,7 @@ class Problem:
             if "set" in self.sent:
                 return _bundled(dataset(self.sent["set"]).name)
             check_size(len(self.sent["data"]))
-            return _pasted(self.sent["data"])
+            return _pasted(self.sent["data"], self.sent.get("decimal") or None)
 
     @cached_property
     def formula(self) -> str:
@@ -74,23 +74,23 @@ class Problem:
                 question = Question.of(**{name: value})
                 if name in ("at", "row") and self.has_data:
                     self.fit.model.exact_sheet(question)
-                elif name == "at":
-                    _given(self._numbers | {"at": value})
         return options
 
     @cached_property
-    def _numbers(self) -> Json:
+    def _stated(self) -> Given:
+        """The given numbers, before there is any value to predict at."""
         for name, typed in self.sent["given"].items():
             with blaming(f"given-{name}"):
                 read_number(typed)
-        return self.sent["given"]
+        options = {name: value for name, value in self.options.items() if name != "at"}
+        with blaming("given"):
+            return _given(self.sent["given"] | options)
 
     @cached_property
     def given(self) -> Given:
-        try:
-            return _given(self._numbers | self.options)
-        except InputError as error:
-            raise FieldError("given", str(error)) from None
+        stated = self._stated
+        with blaming("at"):
+            return _given(self.sent["given"] | self.options) if "at" in self.options else stated
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -109,7 +109,7 @@ class Problem:
         """What needs a value for a prediction."""
         if self.has_data:
             return self.fit.model.design.asked.inputs
-        return list(self.sheet.graph.predictors())
+        return list(self._stated.sheet.graph.predictors())
 
     @property
     def terms(self) -> Sequence[str]:
@@ -120,7 +120,7 @@ class Problem:
 
     @property
     def notes(self) -> Sequence[str]:
-        return self.fit.model.notes if self.has_data else self.given.notes
+        return self.fit.model.notes if self.has_data else self._stated.notes
 
     def check(self, answers: Mapping[str, str]) -> Checked:
         with blaming("answers"):
@@ -166,9 +166,9 @@ _fit = lru_cache(maxsize=1)(fit)
 
 
 @lru_cache(maxsize=1)
-def _pasted(text: str) -> Table:
+def _pasted(text: str, decimal: str | None) -> Table:
     """Without a line break, the text would be taken for the name of a file."""
-    return replace(read_table(text + "\n"), source="your data")
+    return replace(read_table(text + "\n", decimal=decimal), source="your data")
 
 
 def _given(numbers: Json) -> Given:

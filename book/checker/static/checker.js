@@ -62,13 +62,14 @@ function dropStale({ error, columns: now, predictors }) {
 function show(reply) {
   const topics = reply.topics ?? (problem() ? null : vocabulary.topics);
   clearErrors();
+  byId("which-mark").hidden = !problem()?.decimal && reply.error?.field !== "decimal";
   showModel(reply);
   showPlots(reply.plots);
   showNotes(reply.notes);
   if (reply.predictors) showPlaces(reply.predictors, changed);
   if (topics) [showFields, showTargets].forEach((each) => each(topics));
-  // A grid is incomplete for as long as its first rows are being typed.
-  const isEarly = byId("grid").contains(document.activeElement) && !(reply.rows > 2 && reply.formula);
+  // A grid is incomplete for as long as it is being typed in and has gaps.
+  const isEarly = byId("grid").contains(document.activeElement) && !reply.plots && !(reply.rows > 2 && state.grid.slice(1, reply.rows + 1).flat().every(Boolean));
   if (reply.error && !isEarly) showError(reply.error);
 }
 
@@ -101,7 +102,7 @@ function useSource(choice) {
 
 function useText(data) {
   byId("data").value = data;
-  useSource({ source: "data", data });
+  useSource({ source: "data", data, decimal: "" });
   byId("data").focus();
 }
 
@@ -125,7 +126,7 @@ async function share() {
 }
 
 function showState() {
-  for (const id of ["data", "set", "formula"]) byId(id).value = state[id];
+  for (const id of ["data", "decimal", "set"]) byId(id).value = state[id];
   for (const box of all("[data-option]")) box.value = state.options[box.id] ?? "";
   byId("undo").hidden = !state.earlier;
   columns = undefined;
@@ -171,6 +172,7 @@ for (const box of all("[data-option]")) {
 }
 on("data", "input", ({ target }) => useSource({ data: target.value }));
 on("set", "change", ({ target }) => useSource({ set: target.value, formula: "" }));
+on("decimal", "change", ({ target }) => useSource({ decimal: target.value }));
 on("open", "click", () => byId("file").click());
 on("file", "change", ({ target }) => target.files[0] && openFile(target.files[0]));
 on("share", "click", share);

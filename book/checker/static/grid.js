@@ -52,6 +52,7 @@ export function startGrid(changed, pasted) {
   }
 
   byId("add-column").addEventListener("click", () => {
+    state.formula = byId("formula").value; // or the new column would be guessed to be the response
     addColumn();
     draw();
     byId(`cell-0-${state.grid[0].length - 1}`).focus();

@@ -24,9 +24,9 @@ export function startModel(changed) {
 
 export function showModel({ columns, rows, formula, response = [], predictors = [] }) {
   byId("model").hidden = !formula;
+  if (document.activeElement !== byId("formula")) byId("formula").value = formula ?? "";
   if (!formula) return;
   byId("rows").textContent = `${rows.toLocaleString("en")} ${rows === 1 ? "row was" : "rows were"} read.`;
-  if (document.activeElement !== byId("formula")) byId("formula").value = formula;
   // Where there is no fit, the lists show whichever columns the formula names outright.
   const [left, ...right] = formula.split(/ [~+] /);
   const y = columns.find(({ name, term }) => response.includes(name) || term === left);

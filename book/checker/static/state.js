@@ -10,6 +10,7 @@ export const blank = () => ({
   source: "grid",
   grid: [["x", "y"]],
   data: "",
+  decimal: "",
   set: "cars",
   given: emptyFields("n mean_x mean_y sxx syy sxy"),
   formula: "",
@@ -65,21 +66,21 @@ function gridText() {
 
 /** The problem as the bridge takes it, or null if there is none yet. */
 export function problem() {
-  const { source, set, formula } = state;
+  const { source, set, decimal, formula } = state;
   const [at, given] = [filledIn(state.at), filledIn(state.given)];
   const options = { ...filledIn(state.options), ...(Object.keys(at).length ? { at } : {}) };
   if (source === "set") return { set, formula, options };
   if (source === "given") return Object.keys(given).length ? { given, options: { ...options, row: undefined } } : null;
   const data = source === "grid" ? gridText() : state.data;
-  return data.trim() ? { data, formula, options } : null;
+  return data.trim() ? { data, decimal, formula, options } : null;
 }
 
 /** The part of a link after its #. It carries the problem, and none of the answers. */
 export function toLink() {
-  const { set, data, given = {}, formula, options: { at = {}, ...options } } = problem();
+  const { set, data, decimal, given = {}, formula, options: { at = {}, ...options } } = problem();
   const numbers = Object.entries(given).map((pair) => pair.join("=")).join(" ");
   const places = Object.entries(at).map(([name, value]) => [`at.${name}`, value]);
-  const parts = [...Object.entries({ formula, data: set ?? data, given: numbers, ...options }), ...places];
+  const parts = [...Object.entries({ formula, data: set ?? data, decimal, given: numbers, ...options }), ...places];
   return new URLSearchParams(parts.filter(([, value]) => value)).toString();
 }
 
@@ -89,6 +90,7 @@ export function fromLink(fragment) {
   const next = {
     ...blank(),
     formula: link.get("formula") ?? "",
+    decimal: link.get("decimal") ?? "",
     options: Object.fromEntries([...link].filter(([key]) => OPTIONS.includes(key))),
     at: Object.fromEntries(places),
   };

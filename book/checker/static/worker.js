@@ -6,6 +6,7 @@ const FOLDER = new URL("python/", import.meta.url);
 const PACKAGES = "/packages";
 /** The share of the progress bar that downloading fills. Starting Python fills the rest. */
 const DOWNLOADING = 0.8;
+const REHEARSAL = { action: "check", problem: { data: "x,y\n1,2\n2,4\n3,5" }, answers: { b1: "1" } };
 
 async function fetched(name, options) {
   const response = await fetch(new URL(name, FOLDER), options);
@@ -57,11 +58,21 @@ async function answer(request) {
   return JSON.parse(respond(JSON.stringify(request)));
 }
 
+let isAsked = false;
 const started = start();
-started.then(() => postMessage({ ready: true }), (error) => postMessage({ failed: String(error) }));
+started.then(
+  () => {
+    postMessage({ ready: true });
+    // The first problem is the slowest, so one is worked while the reader is still typing.
+    setTimeout(() => isAsked || answer(REHEARSAL), 100);
+  },
+  (error) => postMessage({ failed: String(error) }),
+);
 
-onmessage = ({ data: { id, request } }) =>
+onmessage = ({ data: { id, request } }) => {
+  isAsked = true;
   answer(request).then(
     (reply) => postMessage({ id, reply }),
     (error) => postMessage({ id, fault: String(error) }),
   );
+};

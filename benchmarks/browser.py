@@ -1,0 +1,102 @@
+"""How long the homework checker takes in Chromium, against Pyodide loading NumPy and SymPy alone.
+
+Build the page first:  python -m book preview checker
+Then:  python benchmarks/browser.py [SITE] [--runs 3]
+"""
+
+import argparse
+import os
+import random
+import shutil
+import sys
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import sync_playwright
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+from book import BUILD, packages
+from book.checker import runtime
+from book.preview import served
+
+PATIENCE = 600_000
+YARDSTICK = """
+import { loadPyodide } from "./pyodide.mjs";
+const pyodide = await loadPyodide();
+await pyodide.loadPackage(%s.map((wheel) => new URL(wheel, import.meta.url).href));
+pyodide.runPython("import numpy, sympy");
+postMessage("done");
+"""
+#: Each of these gives seconds, by the browser's own clock.
+ALONE = """() => new Promise((resolve, reject) => {
+    const worker = new Worker('/alone/worker.js', { type: 'module' });
+    worker.onmessage = () => resolve(performance.now() / 1000);
+    worker.onerror = reject;
+})"""
+UNTIL = """async ([button, result, fromClick]) => {
+    const start = fromClick ? performance.now() : 0;
+    document.querySelector(button).click();
+    while (!document.querySelector(result)) await new Promise((go) => setTimeout(go, 5));
+    return (performance.now() - start) / 1000;
+}"""
+
+
+def add_yardstick(folder: Path) -> None:
+    """Pyodide as npm has it, with the wheels as pip has them."""
+    packages.copy("pyodide", ["pyodide*", "python_stdlib.zip"], folder)
+    pinned = runtime.REQUIREMENTS.read_text(encoding="utf-8").splitlines()
+    runtime.download(["sympy", *(p for p in pinned if p.startswith(("numpy", "mpmath")))], folder)
+    wheels = [file.name for file in folder.glob("*.whl")]
+    (folder / "worker.js").write_text(YARDSTICK % wheels, encoding="utf-8")
+    (folder / "index.html").write_text("<!DOCTYPE html><title>Alone</title>", encoding="utf-8")
+
+
+def fifty_rows(seed: int) -> str:
+    draw = random.Random(seed)
+    xs = [draw.uniform(10, 90) for _ in range(50)]
+    return "x\ty\n" + "\n".join(f"{x:.1f}\t{3 + x / 2 + draw.gauss(0, 8):.2f}" for x in xs)
+
+
+def one_run(browser, address: str, seed: int) -> dict[str, float]:
+    """Each page is opened with nothing cached."""
+    with browser.new_context() as context:
+        tab = context.new_page()
+        tab.goto(f"{address}/alone/index.html")
+        times = {"Pyodide loads NumPy and SymPy, and nothing else": tab.evaluate(ALONE)}
+    with browser.new_context() as context:
+        context.set_default_timeout(PATIENCE)
+        tab = context.new_page()
+        tab.goto(f"{address}/book/checker/index.html", wait_until="domcontentloaded")
+        first = tab.evaluate(UNTIL, ["#example", "[data-verdict]", False])
+        times["From opening the page to the first verdicts"] = first
+        tab.get_by_label("Paste or open").check()
+        tab.fill("#answer-r", "0.8")
+        for label, button, result in [
+            ("Then 50 new rows: plots, and five answers judged", "#check", "[data-verdict]"),
+            ("50 new rows: plots, and all the working", "#all", "#working > div"),
+        ]:
+            tab.fill("#data", fifty_rows(seed := seed + 100))
+            times[label] = tab.evaluate(UNTIL, [button, result, True])
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("site", nargs="?", type=Path, default=BUILD / "preview/index/html")
+    parser.add_argument("--runs", type=int, default=3)
+    args = parser.parse_args()
+    chromium = os.environ.get("STEPREG_CHROMIUM") or shutil.which("chromium")
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        site = shutil.copytree(args.site, Path(folder, "site"))
+        add_yardstick(site / "alone")
+        browser = playwright.chromium.launch(executable_path=chromium)
+        with served(site) as address:
+            runs = [one_run(browser, address, seed) for seed in range(args.runs)]
+    print(f"| On localhost, median of {args.runs} | Seconds |\n| --- | ---: |")
+    for label in runs[0]:
+        print(f"| {label} | {median(run[label] for run in runs):.2f} |")
+
+
+if __name__ == "__main__":
+    main()
