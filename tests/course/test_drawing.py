@@ -173,3 +173,9 @@ def test_a_line_solved_afresh_from_the_csv_gets_full_marks():
         table = [*data.mean(), 4 * data.salt.var(), 4 * data.salt.cov(data.height)]
         result = variant.check(a=table, b=b1, c=b0, d=f"{b0:.3g} + {b1:.3g}x", e=b0 + b1 * new)
         assert result.score == result.out_of
+
+
+def test_a_download_keeps_back_columns_that_the_model_does_not_use(tmp_path):
+    front = MARKS.replace("model:", "  is_odd_one: x == 4\nmodel:")
+    variant = draw(tmp_path, front, "{{ download() }}\n\n## Slope?\nnumber: b1")
+    assert variant.question.csv.splitlines()[0] == "x,y"

@@ -41,7 +41,8 @@ def cells_of(column: Any) -> list[str]:
 
 def table(fit: DrawnFit, *names: str, numbered: str = "Row", **more: Any) -> str:
     """The data, with any further columns given by keyword."""
-    shown = {fit.label(name): fit.column(name) for name in names or fit.data.columns}
+    names = names or tuple(fit.data.columns)
+    shown = {fit.label(name): fit.column(name) for name in names}
     shown |= {fit.label(name): column for name, column in more.items()}
     if not shown:
         raise InputError("There is no data to show.")
@@ -55,8 +56,12 @@ def table(fit: DrawnFit, *names: str, numbered: str = "Row", **more: Any) -> str
 
 
 def download(fit: DrawnFit, *names: str) -> str:
-    """Offer the data as a CSV file. It is the first that is offered that the student gets."""
-    file, names = io.StringIO(), names or tuple(fit.data.columns)
+    """Offer the data as a CSV file. It is the first that is offered that the student gets.
+
+    Unless they are named, columns outside the model stay back: they may hold the answer.
+    """
+    used = fit.model.design.data if fit.model else fit.data.columns
+    file, names = io.StringIO(), names or tuple(name for name in fit.data.columns if name in used)
     rows = zip(*(map(written_in_full, fit.column(name)) for name in names), strict=True)
     csv.writer(file, lineterminator="\n").writerows([names, *rows])
     fit.world.csv = fit.world.csv or file.getvalue()
