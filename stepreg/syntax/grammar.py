@@ -168,6 +168,8 @@ def _complaint(text: str, place: int, start: str) -> str:
         return "Something is missing at the end."
     if found in "`\"'":
         return f"This {found} is out of place, or is never closed."
+    if start != "model" and re.fullmatch(r"[^\W\d]{2,}( [^\W\d]+)*", before):
+        return "Leave out the words, and give only the number or the formula."
     if re.match(r"[\w(√]", found) and re.search(r"[\w).%`]$", before):
         return "An operator is missing here. To multiply, write *, with brackets if need be."
     return f"{found!r} is not expected here."

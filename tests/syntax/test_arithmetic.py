@@ -111,3 +111,8 @@ def test_any_text_gives_a_tree_or_a_message(text):
             assert parse(text) is not None
         except InputError as error:
             assert str(error)
+
+
+def test_words_before_a_number_are_called_words():
+    with pytest.raises(InputError, match="Leave out the words"):
+        parse_arithmetic("about 30")
