@@ -18,6 +18,10 @@ PROBLEMS = {
         {"data": SLEEP, "formula": "marks ~ hours + sleep"},
         {"b1": "1.229", "b2": "0.5", "adj_r_squared": "90%"},
     ),
+    "weights": (
+        {"data": SLEEP, "formula": "marks ~ hours", "weights": "sleep"},
+        {"b1": "1.229", "b0": "0.9"},
+    ),
     "past 32 bits": ({"data": HUGE, "formula": "count ~ t"}, {"b1": "1.36", "sse": "12"}),
     "prediction": (
         {"set": "cars", "formula": "dist ~ speed", "options": {"at": {"speed": "21"}}},
@@ -60,6 +64,7 @@ def from_the_command_line(run, folder, problem, answers):
     else:
         (folder / "data.csv").write_text(problem.get("data", ""), encoding="utf-8")
         model = [problem.get("set", folder / "data.csv"), problem["formula"]]
+        model += ["--weights", problem["weights"]] if "weights" in problem else []
         working, checking = ["explain", *model], ["check", *model, *map("=".join, answers.items())]
     return [json.loads(run(*command, *flags)[1]) for command in (checking, working)]
 

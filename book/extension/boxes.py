@@ -87,7 +87,9 @@ class Checker(SphinxDirective):
     has_content = True
     optional_arguments = 1
     final_argument_whitespace = True
-    option_spec: ClassVar = dict.fromkeys(["data", "given"], directives.unchanged_required)
+    option_spec: ClassVar = dict.fromkeys(
+        ["data", "given", "weights"], directives.unchanged_required
+    )
 
     def run(self) -> list[nodes.Node]:
         problem = {"formula": "".join(self.arguments), "data": "\n".join(self.content)}

@@ -127,6 +127,15 @@ def test_results_equal_the_command_lines(loaded, run, tmp_path, problem, answers
     assert_agree(checked, worked, from_the_command_line(run, tmp_path, problem, answers))
 
 
+def test_the_lists_choose_the_model(tab):
+    follow(tab, data="a,b,w\n0,0,1\n1,2,1\n2,1,2", formula="b ~ a")
+    tab.select_option("#weights", "w")
+    # The weighted means are 5/4 and 1, Sxx is 11/4 and Sxy is 1.
+    assert verdict(tab, "b1", "4/11")[0] == "right"
+    tab.select_option("#response", "a")
+    assert tab.input_value("#formula") == "a ~ b"
+
+
 def test_the_keyboard_is_enough(tab):
     def tab_to(name):
         for _ in range(60):

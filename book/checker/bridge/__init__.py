@@ -58,7 +58,9 @@ def work(request: Json) -> Iterator[Json]:
     """The JSON of `stepreg explain`, and the working as HTML, a numbered step to each part."""
     working = _working(Problem(request["problem"]), request)
     yield json.loads(working.to_json())
-    yield {"parts": ["".join(map(Html().block, part)) for part in _parts(working.blocks)]}
+    has_sections = any(isinstance(block, Heading) and block.level == 1 for block in working.blocks)
+    writer = Html(level=2 if has_sections else 1)
+    yield {"parts": ["".join(map(writer.block, part)) for part in _parts(working.blocks)]}
 
 
 def save(request: Json) -> Iterator[Json]:

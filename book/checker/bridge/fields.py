@@ -67,7 +67,8 @@ def _field(quantity: Quantity, terms: Sequence[str]) -> dict[str, str]:
         title = title.replace("the predictor", term) if "predictor" in title else f"{title}: {term}"
     elif j is not None and _kind(quantity) != "bj":
         title += ": slope" if j else ": intercept"
-    symbol = Html().inline(Math.of(quantity.symbol))
+    is_a_word = quantity.name.endswith(("_margin", "_lower", "_upper"))  # The title has said it.
+    symbol = "" if is_a_word else Html().inline(Math.of(quantity.symbol))
     return {"name": quantity.name, "title": title, "symbol": symbol}
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -61,7 +61,7 @@ class Problem:
     @cached_property
     def fit(self) -> Fit:
         try:
-            return _fit(self.formula, self.table)
+            return _fit(self.formula, self.table, weights=self.sent.get("weights") or None)
         except InputError as error:
             is_of_data = len(self.table) < 2 or str(error) in _complaints(self.table)
             raise FieldError("data" if is_of_data else "formula", str(error)) from None
@@ -100,9 +100,12 @@ class Problem:
 
     @property
     def within_reach(self) -> set[str]:
-        """What can be asked for. A number that was given is not asked for again."""
+        """What can be asked for. Of summary numbers, that is only what is worked out from them."""
         sheet = self.sheet
-        return {name for name in sheet.graph if name in (sheet if self.has_data else sheet.plan)}
+        if self.has_data:
+            return {name for name in sheet.graph if name in sheet}
+        stated = sheet.known.keys() - {"k", *Question().inputs()}
+        return {name for name in sheet.plan if stated.intersection(sheet.steps_to([name]))}
 
     @property
     def predictors(self) -> Sequence[str]:
@@ -122,7 +125,7 @@ class Problem:
     def notes(self) -> Sequence[str]:
         return self.fit.model.notes if self.has_data else self._stated.notes
 
-    def check(self, answers: Mapping[str, str]) -> Checked:
+    def check(self, answers: Json) -> Checked:
         with blaming("answers"):
             if self.has_data:
                 return self.fit.check(**answers, **self.options)

@@ -8,6 +8,8 @@ import { showHow } from "./working.js";
 const SIGNS = { right: "✓", rounding: "✓", follows: "→", imprecise: "≈", mistake: "✗", wrong: "✗", unreadable: "?" };
 const HINT = "Fill in only what you have worked out. The more steps you give, the better it can find a slip.";
 const TOO_LITTLE = "Nothing follows from these numbers yet. Give more of them, or a value to predict at.";
+/** With no more fields than this, none is folded away. */
+const FEW = 14;
 
 let shown = "";
 /** Counts the changes, so that a verdict on something that has since changed is dropped. */
@@ -41,17 +43,16 @@ export function showFields(topics, afresh = false) {
   const layout = JSON.stringify([topics, isGiven]);
   if (layout === shown && !afresh) return;
   shown = layout;
-  const sections = all("[data-topic]");
-  for (const section of sections) {
+  const first = Object.keys(topics).find((topic) => topics[topic].length);
+  const areFew = Object.values(topics).flat().length <= FEW;
+  for (const section of all("[data-topic]")) {
     const { topic, needs } = section.dataset;
     const quantities = topics[topic];
     refill(section.querySelector(".fields"), quantities.map(answerField));
     section.hidden = !quantities.length && (!needs || (needs === "row" && isGiven));
-    if (afresh) section.open = false;
-    section.open ||= quantities.some(({ name }) => state.answers[name]) || Boolean(needs && problem()?.options[needs]);
+    const isInUse = section.matches(":focus-within") || quantities.some(({ name }) => state.answers[name]);
+    section.open = isInUse || topic === first || (areFew && quantities.length > 0) || Boolean(problem()?.options[needs]);
   }
-  const first = sections.find((section) => section.querySelector(".field"));
-  if (first) first.open = true;
   byId("which-row").hidden = isGiven;
   byId("answers-hint").textContent = first ? HINT : TOO_LITTLE;
 }

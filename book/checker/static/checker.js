@@ -50,8 +50,8 @@ async function current() {
 function dropStale({ error, columns: now, predictors }) {
   const before = columns;
   columns = now ? JSON.stringify(now.map(({ name }) => name)) : columns;
-  if (error?.field === "formula" && state.formula && before && before !== columns) {
-    state.formula = "";
+  if (error?.field === "formula" && (state.formula || state.weights) && before && before !== columns) {
+    state.formula = state.weights = "";
     return true;
   }
   const gone = Object.keys(state.at).filter((name) => predictors && !predictors.includes(name));
@@ -171,7 +171,7 @@ for (const box of all("[data-option]")) {
   });
 }
 on("data", "input", ({ target }) => useSource({ data: target.value }));
-on("set", "change", ({ target }) => useSource({ set: target.value, formula: "" }));
+on("set", "change", ({ target }) => useSource({ set: target.value, formula: "", weights: "" }));
 on("decimal", "change", ({ target }) => useSource({ decimal: target.value }));
 on("open", "click", () => byId("file").click());
 on("file", "change", ({ target }) => target.files[0] && openFile(target.files[0]));

@@ -16,6 +16,10 @@ export function startModel(changed) {
     choose(`${value} ~ ${ticked().map((term) => (term === value ? earlier : term)).join(" + ") || 1}`);
   });
   byId("predictors").addEventListener("change", () => choose(`${byId("response").value} ~ ${ticked().join(" + ") || 1}`));
+  byId("weights").addEventListener("change", ({ target }) => {
+    state.weights = target.value;
+    changed();
+  });
   byId("formula").addEventListener("input", ({ target }) => {
     state.formula = target.value;
     changed();
@@ -38,4 +42,13 @@ export function showModel({ columns, rows, formula, response = [], predictors = 
     return html("label", term === y?.term ? { hidden: "" } : {}, box, name);
   };
   refill(byId("predictors"), columns.map(choice));
+  showWeights(columns.filter(({ name, is_numeric }) => is_numeric && ![...response, ...predictors].includes(name)));
+}
+
+/** A link may also give an expression, such as 1 / x. */
+function showWeights(spare) {
+  const choices = new Set([...spare.map(({ term }) => term), state.weights].filter(Boolean));
+  byId("weights").replaceChildren(option("", "None"), ...[...choices].map((term) => option(term, term)));
+  byId("weights").value = state.weights;
+  byId("which-weights").hidden = !choices.size;
 }

@@ -14,6 +14,7 @@ export const blank = () => ({
   set: "cars",
   given: emptyFields("n mean_x mean_y sxx syy sxy"),
   formula: "",
+  weights: "",
   options: {},
   at: {},
   answers: {},
@@ -21,7 +22,7 @@ export const blank = () => ({
 
 export const example = () => ({
   ...blank(),
-  grid: [["hours", "marks"], ...[2, 4, 5, 4, 7, 9].map((marks, i) => [`${i + 1}`, `${marks}`])],
+  grid: [["hours", "marks"], ...[2, 4, 5, 4, 7, 9].map((marks, i) => [`${i + 1}`, `${marks}`]), ["", ""]],
   answers: { mean_x: "3.5", sxy: "21.5", b1: "0.814", b0: "2.32" },
 });
 
@@ -66,21 +67,21 @@ function gridText() {
 
 /** The problem as the bridge takes it, or null if there is none yet. */
 export function problem() {
-  const { source, set, decimal, formula } = state;
+  const { source, set, decimal, formula, weights } = state;
   const [at, given] = [filledIn(state.at), filledIn(state.given)];
   const options = { ...filledIn(state.options), ...(Object.keys(at).length ? { at } : {}) };
-  if (source === "set") return { set, formula, options };
+  if (source === "set") return { set, formula, weights, options };
   if (source === "given") return Object.keys(given).length ? { given, options: { ...options, row: undefined } } : null;
   const data = source === "grid" ? gridText() : state.data;
-  return data.trim() ? { data, decimal, formula, options } : null;
+  return data.trim() ? { data, decimal, formula, weights, options } : null;
 }
 
 /** The part of a link after its #. It carries the problem, and none of the answers. */
 export function toLink() {
-  const { set, data, decimal, given = {}, formula, options: { at = {}, ...options } } = problem();
+  const { set, data, decimal, given = {}, formula, weights, options: { at = {}, ...options } } = problem();
   const numbers = Object.entries(given).map((pair) => pair.join("=")).join(" ");
   const places = Object.entries(at).map(([name, value]) => [`at.${name}`, value]);
-  const parts = [...Object.entries({ formula, data: set ?? data, decimal, given: numbers, ...options }), ...places];
+  const parts = [...Object.entries({ formula, weights, data: set ?? data, decimal, given: numbers, ...options }), ...places];
   return new URLSearchParams(parts.filter(([, value]) => value)).toString();
 }
 
@@ -90,6 +91,7 @@ export function fromLink(fragment) {
   const next = {
     ...blank(),
     formula: link.get("formula") ?? "",
+    weights: link.get("weights") ?? "",
     decimal: link.get("decimal") ?? "",
     options: Object.fromEntries([...link].filter(([key]) => OPTIONS.includes(key))),
     at: Object.fromEntries(places),
