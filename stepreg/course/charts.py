@@ -12,6 +12,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import product
 from typing import Any, Literal, TypeAlias
 
 from stepreg.document.characters import one_line
@@ -175,13 +176,32 @@ def _bars(plot: Plot, across: Axis, up: Axis) -> Iterator[str]:
 
 
 def _marks(plot: Plot, across: Axis, up: Axis) -> Iterator[str]:
+    if len(plot.get("marks", [])) == len(plot["x"]):
+        for (_, label), (x, y) in zip(plot["marks"], label_places(plot), strict=True):
+            yield _text(x, y + 4, label, ' font-size="11"')
+        return
     for place, label in plot.get("marks", []):
         x, y = across(plot["x"][place]), up(plot["y"][place])
-        if len(plot["marks"]) == len(plot["x"]):
-            yield _text(x, y - 6, label, ' font-size="11"')
-        else:
-            yield f'<circle cx="{x}" cy="{y}" r="7" fill="none" stroke="currentColor"/>'
-            yield _text(x + (15 if x < RIGHT - 24 else -15), y + 4, label, ' font-weight="bold"')
+        yield f'<circle cx="{x}" cy="{y}" r="7" fill="none" stroke="currentColor"/>'
+        yield _text(x + (15 if x < RIGHT - 24 else -15), y + 4, label, ' font-weight="bold"')
+
+
+def label_places(plot: Plot) -> list[tuple[int, int]]:
+    """The centre of each mark's label: on the side of its point where it covers least ink."""
+    points = places_of(plot)
+    inked = set().union(*(_pixels(point, 4, 4) for point in points))
+    chosen = []
+    for place, label in plot["marks"]:
+        (x, y), half = points[place], 1 + 3 * len(label)
+        sides = [(x, y - 10), (x, y + 10), (x + half + 5, y), (x - half - 5, y)]
+        chosen.append(min(sides, key=lambda side: len(_pixels(side, half, 5) & inked)))
+        inked |= _pixels(chosen[-1], half, 5)
+    return chosen
+
+
+def _pixels(centre: tuple[int, int], across: int, up: int) -> set[tuple[int, int]]:
+    x, y = centre
+    return set(product(range(x - across, x + across), range(y - up, y + up)))
 
 
 def _legend(plot: Plot) -> list[str]:

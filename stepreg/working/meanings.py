@@ -189,6 +189,8 @@ def _ends(subject: Subject, stem: str) -> str:
 
 def _where(subject: Subject) -> str:
     at = subject.question.at
+    if not at and len(subject.predictors) == 1 and subject.value("new_x") is not None:
+        return f"At {subject.predictors[0]} = {subject.say('new_x')}"
     if not at or len(at) > 4:
         return "At these values"
     return "At " + ", ".join(f"{name} = {value}" for name, value in at.items())

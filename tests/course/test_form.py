@@ -1,3 +1,5 @@
+from itertools import combinations
+from math import dist
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -25,6 +27,20 @@ def test_text_from_a_file_stays_text(tmp_path):
     texts = set(ElementTree.fromstring(charts.svg(plot)).itertext())
     assert {"<u>x", "<b>a", '"&c'} <= texts
     assert charts.png(plot).startswith(b"\x89PNG")
+
+
+def test_numbers_of_crowded_points_keep_clear_of_one_another():
+    plot = charts.numbered({"x": [0, 50, 51, 50.5, 100], "y": [0, 50, 50, 52, 100]})
+    labels = charts.label_places(plot)
+    for (x1, y1), (x2, y2) in combinations(labels, 2):
+        assert abs(x1 - x2) >= 7 or abs(y1 - y2) >= 9
+    assert all(dist(*pair) <= 10 for pair in zip(labels, charts.places_of(plot), strict=True))
+
+
+def test_a_prediction_from_given_numbers_says_where_it_is(tmp_path):
+    front = "model: mark ~ hours\ngiven: {b0: 3, b1: 2}\noptions:\n  at: {hours: 5}"
+    solution = draw(tmp_path, front, "A line.\n## Predict.\nnumber: prediction").solution()
+    assert "At hours = 5, the prediction for mark is 13." in solution.to_text()
 
 
 @pytest.fixture
