@@ -263,6 +263,16 @@ def test_it_is_usable_while_python_loads_and_keeps_what_was_typed(browser, addre
         assert tab.input_value("#answer-b1") == "1.2"
 
 
+def test_it_says_so_when_python_cannot_be_loaded(browser, address):
+    with browser.new_context() as context:
+        context.route("**/manifest.json", lambda route: route.abort())
+        tab = context.new_page()
+        tab.goto(f"{address}/{PAGE}.html")
+        tab.click("#example")
+        assert "could not be loaded" in said(tab, "answers")
+        assert not tab.is_visible("#progress")
+
+
 def test_no_other_page_loads_python(site):
     pages = [page.relative_to(site).as_posix() for page in site.rglob("*.html")]
     loading = [page for page in pages if b"_static/checker/" in (site / page).read_bytes()]
