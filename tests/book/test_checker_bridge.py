@@ -113,7 +113,8 @@ def test_a_columns_name_stays_text_in_the_working():
     ("content", "text"),
     [
         ("Länge;y\r\n1,234;2\r\n2,5;3".encode("utf-16"), "Länge\ty\n1.234\t2\n2.5\t3\n"),
-        (b'x,y\n"1,234",2.50\n"2,500.5",3', "x\ty\n1234\t2.50\n2500.5\t3\n"),
+        (b'x,y\n"1,234",2.50\n"2,500.5",3', "x\ty\n1234\t2.5\n2500.5\t3\n"),
+        (b"x;y\n1.234;2,5\n1.200.000;3", "x\ty\n1234\t2.5\n1200000\t3\n"),
     ],
 )
 def test_a_file_opens_with_the_numbers_that_it_holds(content, text):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -152,15 +153,16 @@ def as_text(table: Table) -> str:
 
 
 def _cells(table: Table, name: str) -> list[str]:
-    """Without the file's separator, 1,234 could no longer be told from 1.234."""
+    """Numbers are written plainly, since what 1.234 or 1,234 means can depend on the file."""
     cells = table.text(name)
     try:
         column = table.column(name)
     except InputError:
         return cells
-    if column.kind != "number" or column.whole or not any("," in cell for cell in cells):
+    if column.kind != "number":
         return cells
-    return [repr(value).removesuffix(".0").replace("nan", "") for value in column.values.tolist()]
+    numbers = column.whole or [None if math.isnan(x) else x for x in column.values.tolist()]
+    return ["" if number is None else repr(number).removesuffix(".0") for number in numbers]
 
 
 # The page asks about one problem many times over.
