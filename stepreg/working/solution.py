@@ -117,7 +117,8 @@ def _coefficients(subject: Subject, names: Collection[str]) -> set[int]:
 def _title(topic: Topic, part: Part) -> str:
     subject, graph = part.subject, part.subject.sheet.graph
     is_single = len(part.names) == 1 and part.names[0] in graph
-    title = graph[part.names[0]].title if is_single else topic.title
+    stops_short = "s" in topic.members.split() and not part.has("s")
+    title = graph[part.names[-1]].title if is_single or stops_short else topic.title
     if part.j is None or not _coefficients(subject, part.names):
         return title
     if part.j == 0 or subject.setting.k == 1:

@@ -145,3 +145,7 @@ def test_the_published_poverty_figures(reference):
         for name, figure in figures.items():
             assert round(fit.value(name), 2) == round(float(fit.exact(name)), 2) == figure
     assert round(sr.compare(one, two).f, 2) == 1.16
+
+
+def test_a_part_is_not_named_after_a_quantity_that_it_stops_short_of(marks):
+    assert "Residual standard error" not in text(marks.explain("mse"))
