@@ -6,6 +6,7 @@ from typing import Any
 from stepreg.algebra.tree import Apply, Expr
 from stepreg.document import Block, Equation, Heading, Items, Link, Paragraph, Span, Styled
 from stepreg.document.nodes import plain
+from stepreg.phrases import counted
 from stepreg.proofs import names
 from stepreg.proofs.checking import Failure, check
 from stepreg.proofs.notation import line_graph
@@ -13,7 +14,7 @@ from stepreg.proofs.printing import equation, math, prose, stated, to_text
 from stepreg.proofs.proof import Assumption, Chain, Cited, Definition, Step, Theorem, facts_of
 from stepreg.proofs.result import Result
 from stepreg.proofs.theorems import THEOREMS
-from stepreg.proofs.wording import counted, listed, reason
+from stepreg.proofs.wording import joined_spans, reason
 from stepreg.proofs.writing import usual_definitions
 
 
@@ -56,7 +57,7 @@ def _parts(theorem: Theorem) -> Iterator[tuple[str, Sequence[Block]]]:
 
 
 def _assumed(assumption: Assumption) -> list[Span]:
-    statements = listed([[stated(each)] for each in assumption.statements])
+    statements = joined_spans([[stated(each)] for each in assumption.statements])
     return [*prose(assumption.words), *([": ", *statements] if statements else []), "."]
 
 
@@ -85,7 +86,10 @@ def _defined(definition: Definition) -> list[Span]:
 
 def _reference(theorem: Theorem) -> list[Span]:
     """What it says, after its name if that is in words, and the command that proves it."""
-    name, says = names.NAMES[theorem.key], listed([[stated(each)] for each in theorem.statements])
+    name, says = (
+        names.NAMES[theorem.key],
+        joined_spans([[stated(each)] for each in theorem.statements]),
+    )
     in_words = [] if "=" in name else [f"{name}: "]
     return [*in_words, *says, " (", Styled(names.command(theorem.key), "code"), ")"]
 

@@ -14,15 +14,15 @@ def reason(before: Expr, step: Step) -> list[Span]:
     if step.reason:
         return prose(step.reason)
     if all(isinstance(fact, Definition) for fact in step.uses):
-        defined = listed([[math(fact.statements[0].left)] for fact in step.uses])
+        defined = joined_spans([[math(fact.statements[0].left)] for fact in step.uses])
         return ["definition" + "s" * (len(step.uses) > 1) + " of ", *defined]
     if all(isinstance(fact, Chain) for fact in step.uses):
-        found = listed([[math(fact.statements[0].left)] for fact in step.uses])
+        found = joined_spans([[math(fact.statements[0].left)] for fact in step.uses])
         return [*found, " was found above"]
     used = [each for fact in step.uses for each in _relevant(fact, before, step.line)]
     if used == [Statement(before, step.relation, step.line)]:
         return ["proved earlier"]
-    return ["since ", *listed([[stated(each)] for each in used])]
+    return ["since ", *joined_spans([[stated(each)] for each in used])]
 
 
 def _relevant(fact: Fact, before: Expr, after: Expr) -> list[Statement]:
@@ -34,14 +34,10 @@ def _relevant(fact: Fact, before: Expr, after: Expr) -> list[Statement]:
     return outer[::-1] or [fact.statements[0]]
 
 
-def listed(items: Sequence[Sequence[Span]]) -> list[Span]:
+def joined_spans(items: Sequence[Sequence[Span]]) -> list[Span]:
     """
-    >>> "".join(listed([["a"], ["b"], ["c"]]))
+    >>> "".join(joined_spans([["a"], ["b"], ["c"]]))
     'a, b and c'
     """
     joints = ["", *[", "] * (len(items) - 2), " and "]
     return [span for joint, item in zip(joints, items, strict=False) for span in (joint, *item)]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from stepreg.algebra.functions import FUNCTIONS
 from stepreg.algebra.tree import Apply, Expr
 from stepreg.errors import InputError, did_you_mean
+from stepreg.phrases import counted
 from stepreg.syntax.grammar import Text, check_depth, error_at, function_name, parse
 
 #: The functions that take more than one value.
@@ -60,7 +61,7 @@ def _called(call: Apply, text: str, functions: Collection[str]) -> str:
     wanted = _OPERANDS.get(name, 1)
     if len(call.operands) != wanted:
         raise InputError(
-            f"{typed}(…) takes {wanted} value{'s' * (wanted > 1)}, not {len(call.operands)}. "
+            f"{typed}(…) takes {counted(wanted, 'value')}, not {len(call.operands)}. "
             "Write decimals with a point, and no commas inside numbers."
         )
     return name

@@ -1,0 +1,46 @@
+"""Counts and lists in English, for every message and document."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "row"), counted(2500, "row")
+    ('1 row', '2,500 rows')
+    """
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+def all_of(items: Iterable[object]) -> str:
+    """A whole list, as it is said.
+
+    >>> all_of([11, 20, 30]), all_of([11]), all_of([])
+    ('11, 20 and 30', '11', '')
+    """
+    *others, last = [str(item) for item in items] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def listed(items: Collection[object], most: int = 6) -> str:
+    """The first few items between commas, and a count of the rest.
+
+    >>> listed([11, 20, 30]), listed(range(1, 10), most=3)
+    ('11, 20, 30', '1, 2, 3 and 6 more')
+    """
+    shown = ", ".join(str(item) for item in islice(items, most))
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def joined(items: Collection[object], most: int = 8) -> str:
+    """A list as it is said, cut short if it is long.
+
+    >>> joined([11, 20, 30]), joined(range(9), most=2)
+    ('11, 20 and 30', '0, 1 and 7 more')
+    """
+    return all_of(items) if len(items) <= most else listed(items, most)
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
