@@ -13,14 +13,37 @@ from stepreg.data.marks import Evidence
 from stepreg.data.table import Raw, Table, name_columns
 from stepreg.errors import InputError
 
+#: Rows copied at a time: few enough to stay in the processor's cache.
+RUN = 2048
+
 
 def from_memory(data: Any, decimal: str | None) -> Table:
     header, columns = _columns(data)
     names, notes = name_columns([_name(label) for label in header])
     if not names:
         raise InputError("The data has no columns.")
-    raw = {name: _own(name, column) for name, column in zip(names, columns, strict=True)}
+    if _is_stored_by_rows(data):
+        raw: dict[str, Raw] = dict(zip(names, _transposed(np.asarray(data)), strict=True))
+    else:
+        raw = {name: _own(name, column) for name, column in zip(names, columns, strict=True)}
     return Table(raw, _common_length(raw), "the data", notes, evidence=Evidence(decimal))
+
+
+def _is_stored_by_rows(data: Any) -> bool:
+    """Whether this is a long table of floats in which each row's values lie side by side."""
+    if _is(data, "pandas", "DataFrame") and len(data) > RUN:
+        floats = all(dtype == np.float64 for dtype in data.dtypes)
+        return floats and not data.iloc[:, 0].to_numpy().flags.contiguous
+    is_matrix = type(data) is np.ndarray and data.ndim == 2
+    return is_matrix and data.dtype == np.float64 and data.flags.c_contiguous
+
+
+def _transposed(rows: NDArray[Any]) -> NDArray[Any]:
+    """Copying a column at a time would read the whole table from memory once for each."""
+    columns = np.empty(rows.shape[::-1])
+    for start in range(0, len(rows), RUN):
+        columns[:, start : start + RUN] = rows[start : start + RUN].T
+    return columns
 
 
 def _is(value: object, library: str, kind: str) -> bool:
