@@ -29,11 +29,11 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 class Parser(argparse.ArgumentParser):
-    """A parser whose help is safe on any code page, and which takes `-1/2` for a number."""
+    """A parser whose help is safe on any code page, and takes `-1/2` or `-r<1` for a value."""
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, **settings)
-        self._negative_number_matcher = re.compile(r"-[\d.]")
+        self._negative_number_matcher = re.compile(r"-[\d.]|-[^-].*[=<>]")
 
     def _print_message(self, message: str, file: Any = None) -> None:
         write(message, file, end="")

@@ -37,7 +37,11 @@ def from_workbook(
         grid = _grid(book, name)
     except InputError:
         raise
-    except (calamine.CalamineError, *_UNZIP_ERRORS) as error:
+    except BaseException as error:
+        # A panic in calamine, as at an impossible date, has a class that cannot be imported.
+        panicked = type(error).__name__ == "PanicException"
+        if not (panicked or isinstance(error, (calamine.CalamineError, *_UNZIP_ERRORS))):
+            raise
         raise InputError(
             f"{source} cannot be opened as a spreadsheet: it may be damaged, have a password, or "
             "be another kind of file. Save the table again as .xlsx or .csv."

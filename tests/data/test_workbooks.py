@@ -82,3 +82,13 @@ def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
         archive.writestr("xl/sharedStrings.xml", bytes(1_000_001))
     with pytest.raises(InputError, match="limit of 1 MB"):
         read_bytes(file.getvalue(), "a.xlsx")
+
+
+def test_a_date_beyond_any_calendar_is_refused_with_a_message():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in [["x", "when"], [1, 45000], [2, -1e200]]:
+        book.active.append(row)
+    book.active["B3"].number_format = "yyyy-mm-dd"
+    book.save(file)
+    with pytest.raises(InputError, match="cannot be opened as a spreadsheet"):
+        read_bytes(file.getvalue(), "a.xlsx")
