@@ -18,7 +18,7 @@ PAGE = """<!DOCTYPE html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
 <link rel="icon" href="data:,">
-<style>{css}</style>{head}
+<style>{css}</style>
 </head>
 <body>
 <main class="stepreg">
@@ -29,12 +29,12 @@ PAGE = """<!DOCTYPE html>
 """
 
 
-def page(title: str, body: str, *, css: str = "", script: str = "", head: str = "") -> str:
+def page(title: str, body: str, *, css: str = "", script: str = "") -> str:
     """A page that needs no other file. The title is plain text; the rest goes in as it is."""
     styles = _rules("page.css") + stylesheet(font="<math" in body or "<math" in script) + css
     scripts = f"\n<script>{script}</script>" if script else ""
     name = escape(one_line(title)) or "stepreg"
-    return PAGE.format(title=name, css=styles, head=head, body=body, scripts=scripts)
+    return PAGE.format(title=name, css=styles, body=body, scripts=scripts)
 
 
 def embedded(fragment: str) -> str:

@@ -12,18 +12,13 @@ if TYPE_CHECKING:
     from stepreg.plots.style import Drawing
 
 
-def lazy_figure(
-    draw: Callable[[], Drawing],
-    alt: str,
-    caption: Inline = "",
-    format: Literal["svg", "png"] = "svg",
-) -> Figure:
+def lazy_figure(draw: Callable[[], Drawing], alt: str, caption: Inline = "") -> Figure:
     """A document's figure that is drawn only when a format shows pictures, and then only once."""
 
     @cache
-    def file(ending: Literal["svg", "png", "pdf"]) -> bytes:
+    def file(ending: Literal["svg", "pdf"]) -> bytes:
         from stepreg.plots.style import image
 
         return image(draw(), ending)
 
-    return Figure(lambda: file(format), alt, caption, format, draw_pdf=lambda: file("pdf"))
+    return Figure(lambda: file("svg"), alt, caption, draw_pdf=lambda: file("pdf"))

@@ -17,6 +17,7 @@ from stepreg.plots.style import BLUE, GREY, INK, literal, new_figure, scatter
 
 #: In inches: one of many panels.
 SMALL = (2.5, 2.1)
+MOST_COLUMNS = 3
 #: With more levels than this, each box shrinks to a line, and only some levels are named.
 MOST_BOXES = 12
 
@@ -37,9 +38,9 @@ def figure_of(ax: Axes) -> Figure:
     return figure
 
 
-def grid(count: int, most_columns: int = 3) -> tuple[Figure, list[Axes]]:
+def grid(count: int) -> tuple[Figure, list[Axes]]:
     """So many small panels, in rows that are as full as can be."""
-    rows = math.ceil(count / most_columns)
+    rows = math.ceil(count / MOST_COLUMNS)
     columns = math.ceil(count / rows)
     scale = {1: 1.7, 2: 1.3}.get(columns, 1)
     size = (scale * SMALL[0] * columns, max(scale * SMALL[1] * rows, 2.7))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from stepreg.document import Block, Document, Heading, Note
+from stepreg.document import Block, Document, Heading
 from stepreg.working.outline import Topic, coefficient_of, rank, topic_of
 from stepreg.working.part import Part
 from stepreg.working.steps import Step, work
@@ -33,21 +33,13 @@ class Working(Document):
         super().__init__(title, blocks, data)
 
 
-def worked(
-    subject: Subject,
-    names: Iterable[str],
-    title: str = "",
-    notes: Sequence[str] = (),
-    after: Iterable[str] = (),
-) -> Working:
+def worked(subject: Subject, names: Iterable[str], after: Iterable[str] = ()) -> Working:
     """The steps that lead to `names`, and no others, less any that lead to `after`."""
     wanted = list(names)
     done = set(subject.sheet.steps_to(after)) - set(wanted)
     order = [name for name in in_order(subject, wanted) if name not in done]
     steps = steps_of(subject, order)
-    return Working(
-        title, [*map(Note, notes), *written(subject, order, steps)], steps.values(), notes
-    )
+    return Working("", written(subject, order, steps), steps.values())
 
 
 def in_order(subject: Subject, wanted: Sequence[str]) -> list[str]:

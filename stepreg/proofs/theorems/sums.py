@@ -180,7 +180,7 @@ suu, svv, suv = (Letter(f"s{pair}", f"S_{{{pair}}}") for pair in ("uu", "vv", "u
 r_uv, var_u = Letter("r_uv", "r_{uv}"), Letter("var_u", "s_u^2")
 _new = {"x": u, "y": v, "mean_x": mean_u, "mean_y": mean_v, "r": r_uv, "var_x": var_u}
 _new |= {"sxx": suu, "syy": svv, "sxy": suv}
-du, dv = u - mean_u, v - mean_v
+du = u - mean_u
 
 NEW_UNITS = assume(
     "Each variable is shifted, and multiplied by a positive number",
