@@ -1,18 +1,11 @@
 """Scores for comparing models of the same rows. Each weighs the fit against the model's size."""
 
 import math
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from stepreg.algebra.functions import Value, log
 from stepreg.analysis.candidates import Candidates, Outcome
-from stepreg.errors import InputError, did_you_mean
 from stepreg.formulas import fit
-
-_SPELLINGS = {
-    "adjr2": "adj_r_squared", "adj_r2": "adj_r_squared", "adjusted_r_squared": "adj_r_squared",
-    "p_value": "p", "pvalue": "p", "both": "stepwise", "null": "empty",
-}  # fmt: skip
 
 
 def aic(sse: Value, n: Value, p: Value) -> Value:
@@ -68,16 +61,3 @@ def score(candidates: Candidates, outcome: Outcome) -> Scores:
 def _full_mse(candidates: Candidates) -> float:
     df = candidates.df_residual(candidates.full)
     return fit.mse(candidates.outcome(*candidates.full).sse, df) if df else math.nan
-
-
-def one_of(option: str, typed: object, choices: Iterable[str]) -> str:
-    """The choice that was typed for an option.
-
-    >>> one_of("criterion", "BIC", ["aic", "bic"])
-    'bic'
-    """
-    choices, name = list(choices), str(typed).strip().lower().replace("-", "_").replace(" ", "_")
-    if (choice := _SPELLINGS.get(name, name)) in choices:
-        return choice
-    advice = did_you_mean(name, choices)
-    raise InputError(f"{option} is one of {', '.join(choices)}, and not {typed!r}.{advice}")

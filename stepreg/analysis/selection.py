@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stepreg.analysis.candidates import Candidates, Outcome, Subset
-from stepreg.analysis.criteria import Scores, one_of, score
+from stepreg.analysis.criteria import Scores, score
+from stepreg.analysis.options import one_of
 from stepreg.analysis.progress import progress
 from stepreg.errors import InputError, did_you_mean
 from stepreg.formulas import Question, fit, nested

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from stepreg.analysis.candidates import Candidates
-from stepreg.analysis.criteria import Scores, one_of
+from stepreg.analysis.criteria import Scores
+from stepreg.analysis.options import one_of
 from stepreg.analysis.subsets import Best, best_subsets
 from stepreg.document import Block, Inline, Items, Note, Paragraph, Styled, Table
 from stepreg.errors import InputError
