@@ -91,6 +91,11 @@ def log10(value: Value) -> Value:
 
 
 @_function
+def log2(value: Value) -> Value:
+    return _approximately(np.log2, value)
+
+
+@_function
 def exp(value: Value) -> Value:
     return _approximately(np.exp, value)
 

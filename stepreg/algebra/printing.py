@@ -153,6 +153,7 @@ class LatexPrinter(TextPrinter):
         "abs": r"\left|{0}\right|",
         "log": r"\ln({0})",
         "log10": r"\log_{{10}}({0})",
+        "log2": r"\log_{{2}}({0})",
         "exp": r"\exp({0})",
         "round": r"\mathrm{{round}}({0})",
         "t_tail": r"P(T_{{{1}}} > {0})",

@@ -9,6 +9,7 @@ COMMANDS = {
     "alpha": "α", "beta": "β", "chi": "χ", "delta": "δ", "Delta": "Δ", "varepsilon": "ε",
     "lambda": "λ", "mu": "μ", "rho": "ρ", "sigma": "σ", "sum": "Σ", "top": "'", "cdot": "·",
     "times": "×", "ne": "≠", "le": "≤", "ge": "≥", "approx": "≈", "pm": "±", "sim": "~",
+    "cdots": "⋯",
 }  # fmt: skip
 SUBSCRIPTS = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

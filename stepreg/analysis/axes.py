@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from stepreg.analysis.residuals import Array
 from stepreg.errors import InputError
+from stepreg.model.variables import are_dates
 
 if TYPE_CHECKING:
     from stepreg.data import Column
@@ -96,12 +96,3 @@ def time_axis(model: Model, order: Any) -> Axis:
             "dates written as 2024-03-31, or sort the rows and use their own order."
         )
     return axis
-
-
-def are_dates(levels: tuple[str, ...]) -> bool:
-    """Whether these are ISO dates or months, which sort as text into time order.
-
-    >>> are_dates(("2014-05-02", "2014-06")), are_dates(("May", "June"))
-    (True, False)
-    """
-    return bool(levels) and all(re.match(r"\d{4}-\d\d(-\d\d|$)", level) for level in levels)

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stepreg.analysis.axes import Axis, are_dates
+from stepreg.analysis.axes import Axis
 from stepreg.analysis.residuals import Array
 from stepreg.data import Table
 from stepreg.errors import InputError
+from stepreg.model.variables import are_dates
 
 _LABEL = re.compile(r"(?i:(^|[\W_])(id|row|rownames|serial|unnamed)($|[\W_]))|[a-z]I[Dd]$")
 _CODE = re.compile(r"zip|postal|code($|[\W_])", re.IGNORECASE)

@@ -22,7 +22,8 @@ class Shifts:
 
     @property
     def se(self) -> Floats:
-        return np.sqrt((len(self.values) - 1) * self.values.var(axis=0))
+        lengths = np.hypot.reduce(self.values - self.values.mean(axis=0), axis=0)
+        return lengths * np.sqrt(1 - 1 / len(self.values))
 
 
 def jackknife(model: Model) -> Shifts:

@@ -6,6 +6,7 @@ orthonormal basis of the model's columns.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -60,7 +61,7 @@ class Errors:
 
     @property
     def sse(self) -> float:
-        return self._total(self.known.errors**2)
+        return self._sse_in_units * self._unit * self._unit
 
     @property
     def press(self) -> float:
@@ -69,13 +70,11 @@ class Errors:
 
     @property
     def sst(self) -> float:
-        y = self.known.observed
-        y = y - y[:1] if self.centred else y  # so that a constant y gives exactly 0
-        return self._total((y - self._mean(y) * self.centred) ** 2)
+        return self._sst_in_units * self._unit * self._unit
 
     @property
     def rmse(self) -> float:
-        return self._mean(self.known.errors**2) ** 0.5
+        return self._mean((self.known.errors / self._unit) ** 2) ** 0.5 * self._unit
 
     @property
     def mae(self) -> float:
@@ -83,7 +82,24 @@ class Errors:
 
     @property
     def r_squared(self) -> float:
-        return fit.r_squared_from_sse(self.sse, self.sst) if self.sst > 0 else np.nan
+        sse, sst = self._sse_in_units, self._sst_in_units
+        return fit.r_squared_from_sse(sse, sst) if sst > 0 else np.nan
+
+    @cached_property
+    def _unit(self) -> float:
+        """A power of 2 near the largest value. In this unit, no square is too large for a float."""
+        largest = np.abs([self.known.observed, self.known.errors]).max(initial=0)
+        return math.ldexp(0.5, math.frexp(largest)[1])
+
+    @property
+    def _sse_in_units(self) -> float:
+        return self._total((self.known.errors / self._unit) ** 2)
+
+    @property
+    def _sst_in_units(self) -> float:
+        y = self.known.observed / self._unit
+        y = y - y[:1] if self.centred else y  # so that a constant y gives exactly 0
+        return self._total((y - self._mean(y) * self.centred) ** 2)
 
     def _total(self, values: Floats) -> float:
         weights = self.known.weights

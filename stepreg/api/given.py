@@ -180,8 +180,8 @@ def _fitted(data: Mapping[str, Any]) -> Fit:
     columns = {name: _column(name, typed) for name, typed in data.items()}
     if "y" not in columns or len(columns) == 1 or min(map(len, columns.values())) < 2:
         raise InputError(
-            'x and y are for data, as in x="1 2 3" y="2 4 5". For a single point, give '
-            "observed=15, with --at x=4 or at={'x': 4}."
+            'x and y are for data, as in x="1 2 3" y="2 4 5". To predict at one x, use --at x=4 '
+            "or at={'x': 4}. For a single point, add its y as observed=15."
         )
     return fit(f"y ~ {' + '.join(name for name in columns if name != 'y')}", columns)
 

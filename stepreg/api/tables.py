@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -41,7 +42,9 @@ class Tables(FitBase):
         if robust is None:
             return self._by_term(self.model.numeric.standard_errors, question)
         table = self._by_term(sandwich.robust_standard_errors(self.model, robust), question)
-        return _noted(table, sandwich.robust_note(self.model, robust))
+        if note := sandwich.robust_note(self.model, robust):
+            warnings.warn(note, stacklevel=2)  # a DataFrame does not show its notes
+        return _noted(table, note)
 
     def robust_se(self, kind: str = "HC3") -> pd.Series:
         """Standard errors that hold when the scatter is unequal: "HC0", "HC1", "HC2" or "HC3"."""

@@ -40,8 +40,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    answers, question = options.pairs(args.answers), Question.of(**options.question_options(args))
-    model = options.fit_from(args).model
+    model, answers = options.fit_from(args).model, options.pairs(args.answers)
+    question = Question.of(**options.question_options(args, model.design.asked.inputs))
     if not answers and sys.stdin.isatty():
         answers = _asked_for(model, question)
     checked = check_answers(model, answers, question, args.show)

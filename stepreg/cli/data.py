@@ -1,30 +1,37 @@
-"""List the data sets that come with stepreg, describe one, or save it as a CSV file."""
+"""List the data sets that come with stepreg, describe or save one, or see how a file is read."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from stepreg.cli.options import emit
+from stepreg.cli.options import add_reading, emit
 from stepreg.data import DATASETS, Dataset, dataset, read_table
-from stepreg.document import Block, Document, Paragraph, Styled, Table
+from stepreg.data import Table as DataTable
+from stepreg.document import Block, Document, Note, Paragraph, Styled, Table
 from stepreg.document.files import write_file
 from stepreg.document.terminal import write
 from stepreg.errors import InputError
+from stepreg.model.wording import listed
 
 EXAMPLES = """examples:
   stepreg data
   stepreg data cars
-  stepreg data cars -o cars.csv"""
+  stepreg data cars -o cars.csv
+  stepreg data marks.csv"""
 ROWS_SHOWN = 5
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?", metavar="NAME", help="the data set to describe or save")
+    parser.add_argument("name", nargs="?", metavar="NAME", help="a data set, or a file of your own")
+    add_reading(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="save the data as a .csv file")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def run(args: Namespace) -> int:
+    if args.name and args.name not in DATASETS and not args.output and _is_a_path(args.name):
+        emit(_as_read(read_table(args.name, sheet=args.sheet, decimal=args.decimal)), args)
+        return 0
     data = dataset(args.name) if args.name else None
     if args.output:
         _save(data, Path(args.output))
@@ -56,19 +63,48 @@ def _listing() -> Document:
 
 
 def _description(data: Dataset) -> Document:
-    table = read_table(data.csv()).take(range(ROWS_SHOWN))
-    rows = list(zip(*map(table.text, table.names), strict=True))
     columns = [[name, variable.meaning, variable.unit] for name, variable in data.columns.items()]
     blocks: list[Block] = [
         Paragraph(data.description),
         Table(["Column", "Meaning", "Unit"], columns),
-        Table(table.names, rows, caption=f"The first {ROWS_SHOWN} of {data.rows:,} rows"),
+        _first_rows(read_table(data.csv())),
         Paragraph(f"Credit: {data.credit}. Licence: {data.licence}."),
     ]
     if data.formula:
         command = f'stepreg explain {data.name} "{data.formula}"'
         blocks.append(Paragraph(["Try: ", Styled(command, "code")]))
     return Document(f"{data.name}: {_title(data)}", blocks, _facts(data))
+
+
+def _is_a_path(name: str) -> bool:
+    return name == "-" or any(mark in name for mark in "./\\")
+
+
+def _as_read(table: DataTable) -> Document:
+    columns = {name: _contents(table, name) for name in table.names}
+    blocks: list[Block] = [
+        *map(Note, table.notes),
+        Table(["Column", "Holds"], list(columns.items())),
+        _first_rows(table),
+    ]
+    facts = {"rows": len(table), "columns": columns, "notes": table.notes}
+    return Document(table.source, blocks, facts)
+
+
+def _contents(table: DataTable, name: str) -> str:
+    try:
+        column = table.column(name)
+    except InputError as error:
+        return str(error)
+    kinds = {"number": "numbers", "boolean": "true and false"}
+    kind = kinds.get(column.kind, f"categories ({listed(column.levels)})")
+    return kind if column.complete else f"{kind}, with {column.missing.sum():,} missing"
+
+
+def _first_rows(table: DataTable) -> Table:
+    first = table.take(range(min(ROWS_SHOWN, len(table))))
+    rows = list(zip(*map(first.text, first.names), strict=True))
+    return Table(table.names, rows, caption=f"The first {len(first)} of {len(table):,} rows")
 
 
 def _title(data: Dataset) -> str:

@@ -25,5 +25,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     fit = options.fit_from(args)
-    options.emit(fit.explain(*args.quantities, **options.question_options(args)), args)
+    asked = options.question_options(args, fit.model.design.asked.inputs)
+    options.emit(fit.explain(*options.names(args.quantities), **asked), args)
     return 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,8 +30,18 @@ def add_data(parser: ArgumentParser) -> None:
     parser.add_argument(
         "data", metavar="DATA", help="a CSV file or spreadsheet, a bundled name, or - to paste"
     )
-    parser.add_argument("formula", metavar="FORMULA", help='the model, such as "marks ~ hours"')
+    parser.add_argument(
+        "formula",
+        nargs="?",
+        default="",
+        metavar="FORMULA",
+        help='the model, such as "marks ~ hours"; without it, you are told the columns',
+    )
     parser.add_argument("--weights", metavar="COLUMN", help="weight the rows by this column")
+    add_reading(parser)
+
+
+def add_reading(parser: ArgumentParser) -> None:
     parser.add_argument("--sheet", help="the sheet of a spreadsheet to read")
     parser.add_argument("--decimal", metavar="MARK", help="the file's decimal mark: . or ,")
 
@@ -39,10 +49,18 @@ def add_data(parser: ArgumentParser) -> None:
 def fit_from(args: Namespace) -> Fit:
     from stepreg.api.fit import fit
     from stepreg.data import read_table
+    from stepreg.model.wording import listed
 
     if "~" in args.data and "~" not in args.formula:
-        raise InputError(f'The data comes before the formula: {args.formula} "{args.data}".')
+        raise InputError(
+            f'The data comes before the formula: {args.formula or "DATA"} "{args.data}".'
+        )
     table = read_table(args.data, sheet=args.sheet, decimal=args.decimal)
+    if not re.search("[~˜∼]", args.formula):
+        raise InputError(
+            "After the data, give a formula in quotation marks: the response, then ~, then the "
+            f'predictors, as in "marks ~ hours". The columns are {listed(table.names, 25)}.'
+        )
     return fit(args.formula, table, weights=args.weights)
 
 
@@ -57,13 +75,14 @@ def add_question(parser: ArgumentParser) -> None:
         parser.add_argument(f"--{name}", help=meaning)
 
 
-def question_options(args: Namespace) -> dict[str, Any]:
+def question_options(args: Namespace, predictors: Sequence[str]) -> dict[str, Any]:
     """The options that were given, as keywords for `Question.of` or `fit.explain`."""
     options = {name: getattr(args, name) for name in QUESTION_OPTIONS}
     if args.at:
         # "a=1,b=2" is two values, but the comma of "a=1,5" is a decimal mark.
         each = [one for text in args.at for one in re.split(r"[,;]\s*(?=[^,;=]+=)", text)]
-        options["at"] = pairs(each)
+        is_bare = len(each) == len(predictors) == 1 and "=" not in each[0]
+        options["at"] = {predictors[0]: each[0]} if is_bare else pairs(each)
     return {name: value for name, value in options.items() if value is not None}
 
 
@@ -74,16 +93,39 @@ def pairs(arguments: Iterable[str]) -> dict[str, str]:
     {'b1': '0.697', 'r': '0.93'}
     """
     values: dict[str, str] = {}
-    for argument in arguments:
+    for argument in rejoined(arguments):
         name, equals, value = (part.strip() for part in argument.partition("="))
         if not (name and equals):
             raise InputError(
-                f"'{argument[:60]}' should be NAME=VALUE, with no spaces round the = sign."
+                f"'{argument[:60]}' should be NAME=VALUE. Put quotation marks round anything "
+                "that has spaces in it."
             )
         if name in values:
             raise InputError(f"{name} is given twice. Give it once.")
         values[name] = value
     return values
+
+
+def names(arguments: Iterable[str]) -> list[str]:
+    """Names, set apart by spaces or by commas."""
+    return [name for text in arguments for name in text.split(",") if name.strip()]
+
+
+def rejoined(arguments: Iterable[str]) -> list[str]:
+    """Arguments as they were meant, where they were typed as on paper.
+
+    >>> rejoined("b1 = -2, b0= 3 , r =0.9 s= t=1".split())
+    ['b1=-2', 'b0=3', 'r=0.9', 's=', 't=1']
+    """
+    whole: list[str] = []
+    for word in filter(None, (each.rstrip(",; ") for each in arguments)):
+        last = whole[-1] if whole else ""
+        follows_name = word[0] == "=" and last and "=" not in last
+        if follows_name or (last.endswith("=") and "=" not in word):
+            whole[-1] += word
+        else:
+            whole.append(word)
+    return whole
 
 
 def add_output(parser: ArgumentParser) -> None:
@@ -96,7 +138,7 @@ def add_output(parser: ArgumentParser) -> None:
 def emit(document: Document, args: Namespace) -> None:
     """Print or save a result, as the options ask."""
     if args.output:
-        _refuse_to_overwrite(Path(args.output), getattr(args, "data", None))
+        _refuse_to_overwrite(Path(args.output), args)
         document.save(args.output)
     if args.json:
         print(document.to_json())
@@ -106,6 +148,8 @@ def emit(document: Document, args: Namespace) -> None:
         document.print()
 
 
-def _refuse_to_overwrite(output: Path, data: str | None) -> None:
-    if data and output.exists() and output.resolve() == Path(data).resolve():
-        raise InputError(f"{output} is the data file. Save under another name.")
+def _refuse_to_overwrite(output: Path, args: Namespace) -> None:
+    for role in ("data", "test"):
+        source = getattr(args, role, None)
+        if source and output.exists() and Path(source).exists() and output.samefile(source):
+            raise InputError(f"{output} is the {role} file. Save under another name.")

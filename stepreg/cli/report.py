@@ -2,11 +2,9 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from stepreg.cli import options
 from stepreg.document.terminal import write
-from stepreg.errors import InputError
 
 EXAMPLES = """examples:
   stepreg report stars "log_light ~ log_temp" -o stars.html
@@ -47,8 +45,6 @@ def share(text: str) -> float:
 def run(args: Namespace) -> int:
     from stepreg.data import read_table
 
-    if args.output and args.test and Path(args.output).resolve() == Path(args.test).resolve():
-        raise InputError(f"{args.output} is the test file. Save under another name.")
     test = read_table(args.test, decimal=args.decimal) if args.test else None
     report = options.fit_from(args).report(
         select=args.select, test=test, holdout=args.holdout, order=args.order

@@ -1,5 +1,6 @@
 """Work a problem from the summary numbers that it gives, or check your answers to it."""
 
+import re
 from argparse import ArgumentParser, Namespace
 
 from stepreg.api.checking import OPTIONS
@@ -25,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="show only the steps that lead to this; it can be repeated",
+        help="show only the steps that lead to this, or to several: --find b1 b0",
     )
     parser.add_argument(
         "--check",
@@ -40,13 +41,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    numbers = options.pairs(args.numbers)
+    words = options.rejoined(args.numbers)
+    also_to_find = [word for word in words if args.find and re.fullmatch(r"[^\W\d][^=]*", word)]
+    numbers = options.pairs(word for word in words if word not in also_to_find)
     asked = {name: numbers.pop(name) for name in OPTIONS if name in numbers}
-    asked |= options.question_options(args)
+    asked |= options.question_options(args, ["x"])
     has_data = "y" in numbers
     problem = given(**numbers, **({} if has_data else asked))
     if not args.check:
-        names = [name for text in args.find for name in text.split(",")]
+        names = options.names([*args.find, *also_to_find])
         options.emit(problem.explain(*names, **(asked if has_data else {})), args)
         return 0
     answers = options.pairs(args.check)

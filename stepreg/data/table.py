@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 Raw: TypeAlias = Sequence[str] | Coded | NDArray[Any]
 
 _NAMES_SHOWN = 25
+_UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]$")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,13 +62,9 @@ class Table:
         return f"<Table of {self.rows:,} rows from {self.source}: {self._listed()}>"
 
     def resolve(self, name: str) -> str:
-        """The column meant by a name, forgiving case, spaces and underscores."""
-        if name in self.raw:
-            return name
-        key = _key(name)
-        alike = [known for known in self.raw if _key(known) == key]
-        if len(alike) == 1:
-            return alike[0]
+        """The column meant by a name, forgiving case, spaces, underscores and a unit left off."""
+        if found := meant(name, self.raw):
+            return found
         raise InputError(
             f"There is no column {quoted(name)} in {self.source}.{did_you_mean(name, self.raw)} "
             + " ".join([f"The columns are {self._listed()}.", *self.notes])
@@ -158,6 +155,21 @@ def name_columns(header: Sequence[str]) -> tuple[Sequence[str], tuple[str, ...]]
         f"{name}_1, {name}_2{'...' if counts[name] > 2 else '.'}"
         for name in shared[:_NAMES_SHOWN]
     )
+
+
+def meant(typed: str, names: Collection[str], unit_is_optional: bool = True) -> str | None:
+    """The only one of the names that fits what was typed, if just one does.
+
+    >>> meant("height", ["Height (cm)", "Age"]), meant("height", ["Height (cm)", "Height [in]"])
+    ('Height (cm)', None)
+    """
+    if typed in names:
+        return typed
+    key = _key(typed)
+    alike = [name for name in names if _key(name) == key]
+    if unit_is_optional and key and not alike:
+        alike = [name for name in names if _key(_UNIT.sub("", name)) == key]
+    return alike[0] if len(alike) == 1 else None
 
 
 def _key(name: str) -> str:

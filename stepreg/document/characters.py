@@ -43,11 +43,33 @@ def spelt(text: str, encoding: str) -> str:
     """The text with an ASCII spelling for each symbol that the encoding lacks.
 
     >>> spelt("b₀ = ȳ − b₁·x̄ ≈ √2.5, Σ(x − x̄)², β₁ ≠ 0", "ascii")
-    'b0 = ybar - b1*xbar ~= sqrt(2.5), sum(x - xbar)^2, beta1 != 0'
+    'b0 = ybar - b1*xbar ~= sqrt(2.5), sum((x - xbar)^2), beta1 != 0'
     """
     if _holds(encoding, text):
         return text
+    text = text if _holds(encoding, "Σ") else _with_whole_summands(text)
     return SYMBOL.sub(lambda match: _symbol(match, encoding), text)
+
+
+def _with_whole_summands(text: str) -> str:
+    """Σ reaches past its first bracket, and sum(…) would not: Σ(a)·e becomes Σ((a)·e)."""
+    for start in reversed([found.end() for found in re.finditer(r"[Σ∑](?=\()", text)]):
+        summand, *more = _factors(text[start:])
+        if rest := "".join(more).rstrip(".:"):
+            text = f"{text[:start]}({summand}{rest}){text[start + len(summand + rest) :]}"
+    return text
+
+
+def _factors(text: str) -> list[str]:
+    """The brackets and characters that touch, up to a space or the end of an outer bracket."""
+    factors, depth = [""], 0
+    for character in text:
+        if not depth and character in " ,;)]}":
+            break
+        depth += (character in "([{") - (character in ")]}")
+        factors[-1] += character
+        factors += [""] * (not depth)
+    return factors
 
 
 def _holds(encoding: str, text: str) -> bool:

@@ -50,7 +50,7 @@ SPELLINGS = {
     "f_p": "pf",
     "f_critical": "fcrit f*",
     "r_critical": "rcrit r*",
-    "prediction": "predicted pred yhat ŷ",
+    "prediction": "predict predicted pred yhat ŷ",
     "residual": "resid e",
     "leverage": "h hat",
     "standardized": "standardised rstandard",
@@ -70,6 +70,14 @@ TWO_SENSES = {
     "se": "the residual standard error (s) or the slope's standard error (se_b1)",
     "a": "the intercept (b0) or the slope (b1)",
     "b": "the intercept (b0) or the slope (b1)",
+}
+
+#: Words for several quantities at once, spelt as in SPELLINGS.
+GROUPS = {
+    "line": "line equation regressionline regressionequation coefficients",
+    "interval": "interval ci confidenceinterval",
+    "anova": "anova anovatable",
+    "residuals": "residuals fittedvalues",
 }
 
 #: Spellings that mean "the slope's", and so need a number when there are several slopes.
@@ -119,6 +127,29 @@ def resolve(typed: str, graph: Graph) -> str:
     return name
 
 
+def group_of(typed: object) -> str | None:
+    """The group of quantities that a word stands for, if it does.
+
+    >>> group_of("CI"), group_of("b1")
+    ('interval', None)
+    """
+    return next((key for key, line in GROUPS.items() if _bare(str(typed)) in line.split()), None)
+
+
+def members(group: str, graph: Graph) -> list[str]:
+    """The single numbers of a group, as far as this kind of model has them."""
+    numbers = graph.setting.coefficients
+    slopes = [j for j in numbers if j] or numbers
+    anova = "df_model df_residual df_total ssr sse sst msr mse f f_p"
+    names = {
+        "line": [f"b{j}" for j in numbers],
+        "interval": [f"b{j}_{end}" for j in slopes for end in ("lower", "upper")],
+        "anova": anova.split() if graph.setting.k else ["df_residual", "sse", "mse"],
+        "residuals": ["residual"],
+    }
+    return [name for name in names[group] if name in graph]
+
+
 def notes_on(typed_names: list[str]) -> list[str]:
     """What to tell a user about how their names were read."""
     return [SSR_NOTE] if any(_bare(name) == "ssr" for name in typed_names) else []
@@ -133,6 +164,11 @@ def _why_absent(typed: str, name: str, graph: Graph) -> str:
                 "them. Say which, by its number: mean_x1, s11 or s1y for the first, and so on."
             )
         return f"This kind of model has no '{typed}'. {_examples(graph)}"
+    if group := group_of(typed):
+        each = ", ".join(members(group, graph)[:10])
+        return f"'{typed}' is more than one number. Name them one at a time: {each}."
+    if typed == "y":
+        return "No quantity is called 'y'. A predicted y is prediction, and a line is b0 and b1."
     hint = did_you_mean(typed, [*askable(graph), "slope", "intercept"])
     return f"No quantity is called '{typed[:60]}'.{hint or ' ' + _examples(graph)}"
 

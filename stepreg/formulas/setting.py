@@ -12,7 +12,7 @@ class Setting:
     k: int = 1  #: predictor columns
     intercept: bool = True
     weighted: bool = False
-    logarithm: str = ""  #: "log" or "log10", if that is taken of the response
+    logarithm: str = ""  #: "log", "log10" or "log2", if that is taken of the response
     method: str = "deviations"
     alternative: str = "two-sided"
     has_null: bool = False  #: slopes are tested against some value other than 0

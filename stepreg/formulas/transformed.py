@@ -18,6 +18,10 @@ def _common(setting: Setting) -> bool:
     return setting.logarithm == "log10"
 
 
+def _binary(setting: Setting) -> bool:
+    return setting.logarithm == "log2"
+
+
 @quantity(r"\mathrm{median}", "Prediction on the original scale", _logged, route_when=_natural)
 def back_prediction(prediction: Value) -> Value:
     """Undoing the logarithm gives the median response, which lies below the mean."""
@@ -29,6 +33,11 @@ def back_prediction_from_log10(prediction: Value) -> Value:
     return 10**prediction
 
 
+@route("back_prediction", when=_binary)
+def back_prediction_from_log2(prediction: Value) -> Value:
+    return 2**prediction
+
+
 @quantity(r"\mathrm{mean}", "Mean on the original scale", _logged, route_when=_natural)
 def back_mean(prediction: Value, mse: Value) -> Value:
     """An estimate that holds when the errors are normal on the log scale."""
@@ -38,6 +47,11 @@ def back_mean(prediction: Value, mse: Value) -> Value:
 @route("back_mean", when=_common)
 def back_mean_from_log10(prediction: Value, mse: Value) -> Value:
     return 10 ** (prediction + log(Number("10")) * mse / 2)
+
+
+@route("back_mean", when=_binary)
+def back_mean_from_log2(prediction: Value, mse: Value) -> Value:
+    return 2 ** (prediction + log(Number("2")) * mse / 2)
 
 
 @quantity(
@@ -53,3 +67,8 @@ def percent_bj(bj: Value) -> Value:
 @route("percent_bj", when=_common)
 def percent_bj_from_log10(bj: Value) -> Value:
     return 100 * (10**bj - 1)
+
+
+@route("percent_bj", when=_binary)
+def percent_bj_from_log2(bj: Value) -> Value:
+    return 100 * (2**bj - 1)

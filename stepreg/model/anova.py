@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from stepreg.model.dependencies import SUSPECT
 from stepreg.model.inputs import Floats
 from stepreg.model.model import Model
 
@@ -27,34 +28,46 @@ def sequential(model: Model) -> list[Line]:
 
 def partial(model: Model) -> list[Line]:
     """Type II: what each term adds to all the others, apart from interactions that contain it."""
-    if model.dependencies:
-        return [_refitted_line(model, term) for term in model.full_design.terms]
-    return [_line(term, _last_effects(model, term)) for term in model.design.terms]
-
-
-def _refitted_line(model: Model, term: str) -> Line:
-    """With dependent columns, a term may add nothing once the one that was left out is back."""
-    terms = model.full_design.terms
-    order = sorted(terms, key=lambda other: (model.contains(other, term), other == term))
-    lines = sequential(Model(model.full_design.with_columns([j for t in order for j in terms[t]])))
-    return next((line for line in lines if line.term == term), Line(term, 0, np.nan))
+    return [_line(term, _last_effects(model, term)) for term in model.full_design.terms]
 
 
 def _last_effects(model: Model, term: str) -> Floats:
-    """The effects of a term when it enters just before the interactions that contain it.
+    """The effects of a term when it enters just before the interactions that contain it."""
+    terms = model.full_design.terms
+    later = [j for other in terms if model.contains(other, term) for j in terms[other]]
+    both, theirs = _lost_without(model, [*later, *terms[term]]), _lost_without(model, later)
+    own = np.linalg.qr(both.T @ theirs, mode="complete").Q[:, theirs.shape[1] :]
+    return own.T @ (both.T @ model.numeric.effects[model.design.intercept :])
+
+
+def _lost_without(model: Model, columns: list[int]) -> Floats:
+    """The directions of Q'y that no column reaches once these ones of the full design are gone.
 
     Each coefficient is a row of R⁻¹ times Q'y, so setting some to 0 takes from Q'y its part along
-    those rows. No refit is needed.
+    those rows. A dependent column that stays gives some of that back. No refit is needed.
     """
-    terms, first = model.design.terms, int(model.design.intercept)
-    later = [j for other in terms if model.contains(other, term) for j in terms[other]]
-    rows = model.numeric.inverse_root[first:, first:][[*later, *terms[term]]]
-    directions = np.linalg.qr(rows.T).Q[:, len(later) :]
-    return directions.T @ model.numeric.effects[first:]
+    first, found = int(model.design.intercept), model.numeric
+    dependent = {each.position - first: each.multiples for each in model.dependencies}
+    gone = [j for j in columns if j not in dependent]
+    places = [j - sum(other < j for other in dependent) for j in gone]
+    staying = [multiples for j, multiples in dependent.items() if j not in columns]
+    ties = np.array([[multiples.get(j + first, 0.0) for j in gone] for multiples in staying])
+    scales = found.scales[places]
+    rows = found.inverse_root[first:, first:][places] * scales[:, None]
+    return np.linalg.qr(rows.T @ _null_space(ties.reshape(len(staying), len(gone)) * scales)).Q
+
+
+def _null_space(matrix: Floats) -> Floats:
+    """A basis, in columns, of all that is at right angles to the rows."""
+    rows = matrix[matrix.any(axis=1)]
+    if not len(rows):
+        return np.eye(matrix.shape[1])
+    _, sizes, directions = np.linalg.svd(rows / np.hypot.reduce(abs(rows), axis=1)[:, None])
+    return directions[np.count_nonzero(sizes > SUSPECT) :].T
 
 
 def _line(term: str, effects: Floats) -> Line:
-    return Line(term, len(effects), math.hypot(*effects))
+    return Line(term, len(effects), math.hypot(*effects) if len(effects) else math.nan)
 
 
 def f_test(model: Model, line: Line) -> tuple[float, float, float]:

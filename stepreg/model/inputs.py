@@ -15,7 +15,7 @@ from stepreg.algebra.functions import FUNCTIONS
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.errors import InputError, did_you_mean
 from stepreg.model.wording import listed, number_text, rows_text
-from stepreg.syntax.formula import CONDITIONS, name_of
+from stepreg.syntax.formula import CONDITIONS, LOGARITHMS, name_of
 from stepreg.syntax.grammar import Text
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -123,8 +123,21 @@ class Cases:
         first += f" in row {self.rows[bad[0]]}" * (len(bad) > 1)
         raise InputError(
             f"{name_of(node)} is undefined in {rows_text(self.row_numbers()[bad])} ({first}). "
-            + _reason(node)
+            + self._reason(node)
         )
+
+    def _reason(self, node: Expr) -> str:
+        match node:
+            case Apply(function, (inside,)) if function in LOGARITHMS:
+                remedy = f"leave such rows out, or try {function}({name_of(inside)} + 1)"
+                if self._evaluate(inside).min() < 0:
+                    remedy = "if the negative values are right, do without the logarithm"
+                return f"Only positive numbers have logarithms: {remedy}."
+            case Apply("sqrt"):
+                return "A negative number has no square root."
+            case Apply("/"):
+                return "That is a division by 0."
+        return "The result is too large for a float, or is not a real number."
 
 
 def is_several(value: object) -> bool:
@@ -135,18 +148,6 @@ def is_several(value: object) -> bool:
 
 def any_of(masks: Iterable[Mask], rows: int) -> Mask:
     return np.logical_or.reduce([np.zeros(rows, dtype=bool), *masks])
-
-
-def _reason(node: Expr) -> str:
-    match node:
-        case Apply("log" | "log10" as function, (inside,)):
-            shifted = f"{function}({name_of(inside)} + 1)"
-            return f"Only positive numbers have logarithms: leave such rows out, or try {shifted}."
-        case Apply("sqrt"):
-            return "A negative number has no square root."
-        case Apply("/"):
-            return "That is a division by 0."
-    return "The result is too large for a float, or is not a real number."
 
 
 def known_level(typed: str, levels: Sequence[str], name: str) -> str:

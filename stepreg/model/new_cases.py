@@ -10,6 +10,7 @@ import numpy as np
 from stepreg import data
 from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Expr
+from stepreg.data.table import meant
 from stepreg.errors import InputError
 from stepreg.model.design import Design
 from stepreg.model.inputs import Cases, Floats, Input, Mask, any_of, is_several, known_level
@@ -27,8 +28,17 @@ def as_table(new: Any, names: Sequence[str]) -> data.Table:
     if not isinstance(new, Mapping):
         return data.read_table(new)
     rows = max((len(values) for values in new.values() if is_several(values)), default=1)
-    columns = {name: _column(values, rows) for name, values in new.items()}
+    columns = {_in_full(key, new, names): _column(values, rows) for key, values in new.items()}
+    if len(columns) < len(new):
+        raise InputError(f"Two of {listed(new)} name the same predictor. Give it once.")
     return data.read_table(columns) if columns else data.Table({}, 1, "the data")
+
+
+def _in_full(key: Any, keys: Iterable[Any], names: Sequence[str]) -> Any:
+    """The model's own name for a typed one, unless that is given as well."""
+    if key in names or not (name := meant(str(key), names)):
+        return key
+    return key if name in keys else name
 
 
 def _holds_values(new: Any) -> bool:
@@ -70,10 +80,8 @@ def numbers_in(design: Design, table: data.Table, tree: Expr) -> Floats:
 
 
 def column_for(name: str, table: data.Table) -> str | None:
-    try:
-        return table.resolve(name)
-    except InputError:
-        return None
+    """A column that adds a unit to the name does not count: it may not be the model's unit."""
+    return meant(name, table.names, unit_is_optional=False)
 
 
 def _like(old: Input, table: data.Table, name: str) -> Input:

@@ -100,7 +100,7 @@ class Point:
     """One new case, given by the value of each of the table's columns."""
 
     def __init__(self, model: Model, values: Mapping[str, Any]) -> None:
-        self._design, table = model.design, _one_row(values)
+        self._design, table = model.design, _one_row(values, model.design)
         _check_names(model.design, table)
         self.new = NewRows(model, table)
         self.floats, self.note = self.new.matrix[0], self.new.note
@@ -125,10 +125,10 @@ class Point:
         return TypedCases(cases).numbers(tree)[0]
 
 
-def _one_row(values: Mapping[str, Any]) -> data.Table:
+def _one_row(values: Mapping[str, Any], design: Design) -> data.Table:
     if any(map(is_several, values.values())):
         raise InputError("at gives each predictor one value. For several, use predict.")
-    return as_table(values, ())
+    return as_table(values, list(design.sample.cases.inputs))
 
 
 def _check_names(design: Design, table: data.Table) -> None:

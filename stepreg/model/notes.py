@@ -6,6 +6,7 @@ from stepreg.model.dependencies import Dependency
 from stepreg.model.design import Design
 from stepreg.model.solution import Solution
 from stepreg.model.solving import Solved
+from stepreg.model.variables import are_dates, is_factor
 from stepreg.model.wording import combination_text, counted, listed, number_text
 
 #: The most dependencies to spell out, and the most columns in each.
@@ -16,6 +17,7 @@ def notes_on(full: Design, solved: Solved) -> Iterator[str]:
     """`full` is the design before any dependent column was left out."""
     yield from full.sample.notes
     yield from full.asked.notes
+    yield from _on_dates(full)
     yield from _on_dependencies(full, solved.dependencies)
     yield from _on_residuals(solved.solution)
     if full.response.transform == "condition" or _holds_truths(full):
@@ -31,6 +33,15 @@ def notes_on(full: Design, solved: Solved) -> Iterator[str]:
             "can be trusted: floats lose the rest, and the data is too large to solve exactly. "
             "Subtract a round number from columns that lie far from 0, or drop a near-duplicate."
         )
+
+
+def _on_dates(design: Design) -> Iterator[str]:
+    for variable in design.variables:
+        if are_dates(variable.levels) and not is_factor(variable.tree):
+            yield (
+                f"{variable.name} holds dates, and each of the {len(variable.levels):,} is taken "
+                "as a category. For a trend in time, use a column of numbers, such as days."
+            )
 
 
 def _holds_truths(design: Design) -> bool:

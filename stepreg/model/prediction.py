@@ -82,6 +82,7 @@ def _inverse(node: Apply) -> Callable[[Floats, Floats], Floats] | None:
         "neg": lambda y, _: -y,
         "log": lambda y, _: np.exp(y),
         "log10": lambda y, _: 10**y,
+        "log2": lambda y, _: 2**y,
         "sqrt": lambda y, _: np.maximum(y, 0) ** 2,
         "exp": lambda y, _: np.log(np.maximum(y, 0)),
         "+": lambda y, _: y - c,

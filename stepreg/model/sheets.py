@@ -14,6 +14,7 @@ from stepreg.algebra.real import Real
 from stepreg.formulas import Graph, Question, Setting, Sheet, graph_for
 from stepreg.model.inputs import Floats
 from stepreg.model.new_rows import Point
+from stepreg.syntax.formula import LOGARITHMS
 
 if TYPE_CHECKING:
     from stepreg.model.model import Model
@@ -23,7 +24,7 @@ Known = dict[str, Value]
 
 def setting_of(model: Model) -> Setting:
     design, transform = model.design, model.design.response.transform or ""
-    logarithm = transform if transform in ("log", "log10") else ""
+    logarithm = transform if transform in LOGARITHMS else ""
     return Setting(model.k, design.intercept, design.weights is not None, logarithm)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.errors import InputError
 from stepreg.model.inputs import Cases, Floats, known_level
 from stepreg.model.wording import number_text
-from stepreg.syntax.formula import CONDITIONS, name_of
+from stepreg.syntax.formula import CONDITIONS, LOGARITHMS, name_of
 from stepreg.syntax.grammar import Text
 
 TRUTH_LEVELS = ("FALSE", "TRUE")
@@ -46,7 +47,7 @@ class Variable:
         match unwrapped(self.tree):
             case Symbol():
                 return None
-            case Apply("log" | "log10" | "sqrt" | "exp" as function, (Symbol(),)):
+            case Apply(function, (Symbol(),)) if function in (*LOGARITHMS, "sqrt", "exp"):
                 return function
             case Apply("^", (Symbol(), Number())):
                 return "power"
@@ -101,6 +102,15 @@ class Column:
         return ":".join([part.variable.name for part in self.parts])
 
 
+def are_dates(levels: tuple[str, ...]) -> bool:
+    """Whether these are ISO dates or months, which sort as text into time order.
+
+    >>> are_dates(("2014-05-02", "2014-06")), are_dates(("May", "June"))
+    (True, False)
+    """
+    return bool(levels) and all(re.match(r"\d{4}-\d\d(-\d\d|$)", level) for level in levels)
+
+
 def is_factor(tree: Expr) -> bool:
     return isinstance(tree, Apply) and tree.function in ("C", "factor")
 
@@ -118,7 +128,7 @@ def levels_of(tree: Expr, cases: Cases) -> tuple[str, ...]:
         return ()
     codes, labels = _labelled(tree, cases)
     levels = labels if labels is TRUTH_LEVELS else tuple(labels[code] for code in _present(codes))
-    _refuse_identifier(unwrapped(tree), len(levels), len(cases))
+    _refuse_identifier(unwrapped(tree), levels, len(cases))
     match tree:
         case Apply("C" | "factor", (inside, Text(typed))):
             baseline = known_level(typed, levels, name_of(inside))
@@ -148,10 +158,13 @@ def _present(codes: Floats) -> list[int]:
     return np.flatnonzero(np.bincount(codes.astype(np.intp))).tolist()
 
 
-def _refuse_identifier(tree: Expr, levels: int, rows: int) -> None:
-    if (rows > 2 and levels == rows) or (rows > 20 and levels > 0.9 * rows):
+def _refuse_identifier(tree: Expr, levels: tuple[str, ...], rows: int) -> None:
+    count = len(levels)
+    if (rows > 2 and count == rows) or (rows > 20 and count > 0.9 * rows):
         raise InputError(
-            f"{name_of(tree)} has {levels:,} different values in {rows:,} rows, so it looks like "
+            f"{name_of(tree)} has {count:,} different values in {rows:,} rows, so it looks like "
             "an identifier, not a category: nearly every row would get its own coefficient. "
             f"Leave it out of the formula (after a dot, write - {name_of(tree)})."
+            + " For a trend in time, use a column of numbers, such as days."
+            * are_dates(levels)
         )

@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from stepreg.analysis.axes import Axis, are_dates
+from stepreg.analysis.axes import Axis
 from stepreg.analysis.exploring import correlations, level_counts, present
 from stepreg.analysis.residuals import Array
+from stepreg.model.variables import are_dates
 from stepreg.plots.panels import (
     MOST_BOXES,
     boxes,

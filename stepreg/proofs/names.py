@@ -89,6 +89,8 @@ F_IS_T_SQUARED = "f-t"
 MATRIX_RESIDUALS = "matrix-residuals"
 MATRIX_SST_SPLIT = "matrix-sst-split"
 
+_COEFFICIENTS = {"b1": "slope", "slope": "slope", "b0": "intercept", "intercept": "intercept"}
+
 #: Other things that a theorem is called.
 ALIASES = {
     "b1": "slope",
@@ -105,6 +107,14 @@ ALIASES = {
     "H is symmetric": "hat-symmetric",
     "H is idempotent": "hat-idempotent",
     "BLUE": "gauss-markov",
+    "least squares": "normal-equations",
+    **{f"{b} is unbiased": f"{name}-unbiased" for b, name in _COEFFICIENTS.items()},
+    **{f"variance of {b}": f"{name}-variance" for b, name in _COEFFICIENTS.items()},
+    **{
+        wording.format(what): f"{what}-sum"
+        for what in ("residuals", "deviations")
+        for wording in ("sum of {} is 0", "sum of {} = 0", "{} sum to 0", "{} add up to 0")
+    },
 }
 
 #: Patterns in lower-case text, and the one spelling that each is brought to.
@@ -122,7 +132,8 @@ _SPELLINGS = {
     r"[’′]|\^t\b": "'",
     r"\[": "(",
     r"\]": ")",
-    "^the |[ -]theorem$": "",
+    r"\bthe |[ -]theorem$": "",
+    r"\bzero\b": "0",
     r"[_\s]": "",
     r"(\*\*|\^)(?=2|-1)": "",
     r"(?<!\*)[*·×](?![-+.*\d])": "",

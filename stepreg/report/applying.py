@@ -15,7 +15,7 @@ from stepreg.report.phrases import code, joined, say
 #: The examples are the rows at these quantiles of the fitted values.
 EXAMPLES = (0.1, 0.5, 0.9)
 #: Transformations that keep order, so that medians and intervals can be carried back.
-REVERSIBLE = ("log", "log10", "sqrt")
+REVERSIBLE = ("log", "log10", "log2", "sqrt")
 
 
 def predictions(model: Model, conditions: Conditions) -> Iterator[Block]:

@@ -49,6 +49,9 @@ VERDICTS = {
     "first, and then look again.",
 }
 
+#: From this many residual degrees of freedom, the errors' shape matters little to a test.
+MANY_DF = 100
+
 CLOSING = (
     "No check can prove that a condition holds. Finding no sign of a departure means only that "
     "these rows show none, and a small sample can hide a large one. The p-value of a curve or a "
@@ -67,6 +70,12 @@ class Conditions(Result):
         self.linearity, self.constant_variance, self.normality, self.independence = findings
         self.findings: Mapping[str, Finding] = findings._asdict()
         self.concerns = findings.concerns
+
+    @property
+    def spoil_tests(self) -> bool:
+        """Whether some concern bears on the p-values, and not only on prediction intervals."""
+        shapes = {"skew", "heavy tails"} if self._model.df_residual >= MANY_DF else set()
+        return bool(set(self.concerns) - shapes - {"light tails"})
 
     def overview(self) -> Table:
         rows = [
@@ -91,7 +100,7 @@ class Conditions(Result):
         words = MATTERS[finding.patterns[0]]
         if finding.patterns[0] not in ("skew", "heavy tails"):
             return words
-        if self._model.df_residual >= 100:
+        if self._model.df_residual >= MANY_DF:
             return f"{words} With this many rows, tests of the coefficients are little affected."
         return f"{words} With so few rows, the p-values of the coefficients are only approximate."
 

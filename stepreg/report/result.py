@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -73,6 +74,8 @@ def notes_on_rows(model: Model) -> list[Block]:
 
 def calculation(left: str, formula: Expr, figures: int = 4, **values: float) -> Equation:
     """Formula, substitution and result. A calculator gives that result from those digits."""
+    if not all(map(math.isfinite, values.values())):  # a sum of squares can outgrow a float
+        return Equation(Math.of(left), [Link("=", Math.of(formula))])
     result = decimal(float(evaluate(formula, values)), figures)
     for digits in range(figures, 18):
         typed = {name: Number(decimal(value, digits)) for name, value in values.items()}

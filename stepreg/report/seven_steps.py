@@ -94,7 +94,8 @@ class Report(Result):
         if self.selection:
             yield Heading(self.selection.title, 2)
             yield Paragraph(self._trial.scope())
-            yield from self.selection.blocks
+            said = [Note(note) for note in self._model.notes]
+            yield from (block for block in self.selection.blocks if block not in said)
 
     def _data(self) -> Mapping[str, Any]:
         parts = ("conditions", "unusual", "collinearity", "selection", "validation")

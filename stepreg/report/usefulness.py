@@ -99,7 +99,7 @@ def the_tests(model: Model, conditions: Conditions, trial: Trial) -> Iterator[Bl
     else:
         yield from _overall(model)
         yield from _each_term(model)
-        if conditions.concerns:
+        if conditions.spoil_tests:
             yield Note("Step 5 raised concerns, so take these p-values as rough at best.")
     yield from trial.blocks()
 

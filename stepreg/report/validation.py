@@ -127,7 +127,8 @@ class Validated(Result):
                 f"{words} That is {self.rmse / training.rmse - 1:.0%} more than in the fit. "
                 "The fit may be following noise, or the held-out rows may be unlike the others."
             )
-        return f"{words} The model does about as well on new rows as on its own, or better."
+        how = "about as well" if self.rmse > training.rmse else "at least as well"
+        return f"{words} The model does {how} on these rows as on its own."
 
 
 class TestSet(Validated):
@@ -244,7 +245,7 @@ class LeaveOneOut(Validated):
 
     def _row(self, i: int) -> list[Inline]:
         solution, errors = self._model.numeric, self._errors
-        square = errors.errors[i] ** 2 * (1 if errors.weights is None else errors.weights[i])
+        square = errors.at([i]).press
         values = (solution.residuals[i], solution.leverages[i], errors.errors[i], square)
         return [str(errors.rows[i]), *map(decimal, values)]
 

@@ -20,7 +20,8 @@ from stepreg.syntax.grammar import (
     parse,
 )
 
-TRANSFORMS = ("log", "log10", "sqrt", "exp", "abs")
+LOGARITHMS = ("log", "log10", "log2")
+TRANSFORMS = (*LOGARITHMS, "sqrt", "exp", "abs")
 #: The functions of the formula language, by their names in lower case.
 _FUNCTIONS = {name.lower(): name for name in (*TRANSFORMS, "I", "C", "factor")}
 _FUNCTIONS["as.factor"] = "factor"
@@ -29,14 +30,16 @@ _TRUTHS: dict[Expr, Expr] = {
     Symbol(word): Number("1" if word[0] == "T" else "0")
     for word in ("TRUE", "True", "FALSE", "False")
 }
-#: What to write in place of some of R's other functions.
+#: What to write in place of some other functions of R and Python.
 _INSTEAD = {
     "poly": "Write a polynomial term by term: y ~ x + I(x^2) + I(x^3).",
     "mean": "To centre a column, type the number to take away: I(x - 3.5).",
     "scale": "To standardise a column, type its mean and standard deviation: I((x - 3.5)/1.87).",
     "relevel": 'Choose the baseline of a category like this: C(group, baseline="a").',
-    "log2": "For a logarithm to base 2, write I(log(x)/log(2)).",
+    "log1p": "Write the sum out: log(x + 1).",
+    "expm1": "Write the difference out: I(exp(x) - 1).",
 }
+_INSTEAD |= {"treatment": _INSTEAD["relevel"], "center": _INSTEAD["mean"]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,8 +154,8 @@ def _joined(left: Expr, right: Expr) -> Expr:
 def _called(call: Apply, text: str) -> str:
     typed, name = call.function.removesuffix("()"), function_name(call)
     place = text.find(f"{typed}(")
-    if name in _INSTEAD:
-        raise error_at(text, place, _INSTEAD[name])
+    if instead := _INSTEAD.get(typed.rpartition(".")[2].lower()):
+        raise error_at(text, place, instead)
     if name not in _FUNCTIONS:
         advice = did_you_mean(typed, _FUNCTIONS.values())
         advice = advice or f" It has {', '.join(TRANSFORMS)}, I, C and factor."

@@ -13,7 +13,7 @@ from stepreg.working.numbers import percent
 from stepreg.working.subject import Subject
 
 #: The natural logarithm of each logarithm's base.
-LOG_OF_BASE = {"log": 1.0, "log10": math.log(10)}
+LOG_OF_BASE = {"log": 1.0, "log10": math.log(10), "log2": math.log(2)}
 
 
 def describe(subject: Subject, j: int) -> str:

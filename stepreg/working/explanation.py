@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from stepreg.document import Block, Heading, Math, Note, Paragraph, Span
 from stepreg.formulas import Question
 from stepreg.formulas.graph import numbered
-from stepreg.formulas.names import notes_on
+from stepreg.formulas.names import group_of, members, notes_on
 from stepreg.formulas.setting import simple, two_predictors
 from stepreg.model import Model
 from stepreg.working import outline
@@ -32,7 +32,7 @@ def explain(
 ) -> Working:
     """With no names, the whole solution, with `figures` at its head."""
     subject = Subject.of(model, question)
-    wanted = [within_reach(typed, subject.sheet, model) for typed in typed_names]
+    wanted = [name for typed in typed_names for name in _asked_by(typed, subject, model)]
     notes = [*model.notes, *notes_on(list(typed_names))]
     opening = [*_notation(subject), *map(Note, notes)]
     notes += subject.extrapolation()
@@ -47,6 +47,22 @@ def explain(
     blocks = [*opening, *figures, *written(subject, printed, steps, _sections(subject))]
     blocks += [Heading(identities.title), *identities.blocks]
     return Working(title, blocks, steps.values(), notes, [each.as_json() for each in identities])
+
+
+def _asked_by(typed: str, subject: Subject, model: Model) -> list[str]:
+    """One quantity, or a group with the table or the equation that sums it up."""
+    graph = subject.sheet.graph
+    match group_of(typed):
+        case None:
+            return [within_reach(typed, subject.sheet, model)]
+        case "residuals":
+            return ["y_hat", "e"]
+        case "line":
+            return [*members("line", graph), "y_hat"]
+        case "anova":
+            return members("anova", graph) + ["anova"] * bool(model.k)
+        case group:
+            return members(group, graph)
 
 
 def _everything(subject: Subject) -> list[str]:

@@ -47,9 +47,9 @@ def test_fit_as_json_reports_the_rows_left_out(run, tmp_path):
         (["explian"], "Did you mean 'explain'"),
         (["explain", MARKS, "marks ~ huors"], "Did you mean 'hours'"),
         (["explain", "marks ~ hours", MARKS], "data comes before the formula"),
-        (["explain", MARKS, "marks ~ hours", "--at", "5"], "NAME=VALUE"),
+        (["explain", "cement", "heat ~ x1 + x2", "--at", "5"], "NAME=VALUE"),
         (["explain", MARKS, "marks ~ hours", "--row", "7"], "no row 7"),
-        (["fit", MARKS], "FORMULA"),
+        (["fit", MARKS], "give a formula"),
     ],
 )
 def test_bad_input_gets_a_message_and_status_2(run, arguments, message):

@@ -91,7 +91,8 @@ def test_predictions(case):
 def test_robust_errors(case):
     fit, r = case
     if not r["robust_se"]:  # R gives none where a leverage is 1
-        assert fit.robust_se("HC3").isna().all()
+        with pytest.warns(UserWarning, match="leverage"):
+            assert fit.robust_se("HC3").isna().all()
     for kind, errors in (r["robust_se"] or {}).items():
         close(fit.robust_se(kind), np.array(errors)[kept(r)])
 

@@ -71,7 +71,8 @@ def test_a_row_of_leverage_one_has_no_influence_measures():
     model = hard("leverage-one")
     assert_allclose(model.numeric.leverages, [0.6, 0.3, 0.2, 0.3, 0.6, 1], rtol=1e-12)
     assert math.isnan(model.value("cooks_d", Question(row=6)))
-    table = sr.fit(model.formula, CASES["leverage-one"]["csv"]).coefficient_table(robust="HC3")
+    with pytest.warns(UserWarning, match="row 6"):
+        table = sr.fit(model.formula, CASES["leverage-one"]["csv"]).coefficient_table(robust="HC3")
     assert table.se.isna().all() and "row 6" in table.attrs["notes"][0]
 
 

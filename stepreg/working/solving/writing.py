@@ -9,7 +9,7 @@ from stepreg.document import Block, Heading, Inline, Note, Paragraph, Table
 from stepreg.errors import InputError
 from stepreg.formulas import Sheet
 from stepreg.formulas.graph import numbered
-from stepreg.formulas.names import askable, notes_on
+from stepreg.formulas.names import askable, group_of, members, notes_on
 from stepreg.working.explanation import AT, OF_ROW
 from stepreg.working.numbers import percent
 from stepreg.working.outline import rank
@@ -38,14 +38,22 @@ TESTS = (
 
 def solution(problem: Problem, typed_names: Sequence[str] = ()) -> Working:
     """The steps that lead to the quantities named or, with none, to all that usefully follows."""
-    wanted = [problem.find(typed) for typed in typed_names] or _useful(problem)
+    wanted = [name for typed in typed_names for name in _asked_by(typed, problem)]
+    wanted = wanted or _useful(problem)
     order = _in_order(problem.sheet, wanted)
     steps = steps_of(problem.subject, order)
     notes = list(dict.fromkeys([*notes_for(problem, wanted), *notes_on(list(typed_names))]))
     blocks = [*given_table(problem), *map(Note, notes), Heading("Working")]
     blocks += written(problem.subject, order, steps)
+    if "anova" in map(group_of, typed_names):
+        blocks += _anova(problem)
     blocks += [] if typed_names else _closing(problem, wanted)
     return Working("Worked solution", blocks, steps.values(), notes)
+
+
+def _asked_by(typed: str, problem: Problem) -> list[str]:
+    group = group_of(typed)
+    return [problem.find(each) for each in (members(group, problem.graph) if group else [typed])]
 
 
 def _in_order(sheet: Sheet, wanted: Sequence[str]) -> list[str]:
@@ -179,10 +187,12 @@ def given_table(problem: Problem) -> list[Block]:
     return [Heading("Given"), Table((), rows)]
 
 
+def _anova(problem: Problem) -> list[Block]:
+    return [Heading("The ANOVA table"), anova_table(problem.subject.decimal)]
+
+
 def _closing(problem: Problem, wanted: Sequence[str]) -> list[Block]:
-    blocks: list[Block] = []
-    if _has_anova(problem):
-        blocks += [Heading("The ANOVA table"), anova_table(problem.subject.decimal)]
+    blocks = _anova(problem) if _has_anova(problem) else []
     if others := _others(problem, wanted):
         blocks += [
             Heading("What else follows"),
