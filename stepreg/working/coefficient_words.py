@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from stepreg.algebra.real import Real
 from stepreg.model.variables import Column, Part, Variable, is_factor, unwrapped
+from stepreg.phrases import all_of, capitalised
 from stepreg.syntax.formula import name_of
 from stepreg.working.numbers import percent
 from stepreg.working.subject import Subject
@@ -49,7 +50,7 @@ class _Coefficient:
             case [first, second]:
                 return _sentence(within + self._at_baselines(), self._interaction(first, second))
         *rest, last = (part.variable.name for part in effects)
-        return f"This is how much the interaction of {listed(rest)} changes with {last}."
+        return f"This is how much the interaction of {all_of(rest)} changes with {last}."
 
     def _effect(self, part: Part) -> str:
         variable, subject = part.variable, self.subject
@@ -121,7 +122,7 @@ class _Coefficient:
     def _held(self) -> str:
         involved = _variables([self.column]) + self._interacting()
         others = [v.name for v in _variables(self.columns) if v not in involved]
-        names = listed(others) if len(others) <= 3 else "the other predictors"
+        names = all_of(others) if len(others) <= 3 else "the other predictors"
         return f", with {names} held fixed" if others else ""
 
 
@@ -193,10 +194,6 @@ def _inside(variable: Variable) -> str:
     return name_of(unwrapped(variable.tree)) if variable.levels else variable.inputs[0]
 
 
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
 def _sentence(conditions: Sequence[str], claim: str) -> str:
-    text = f"for {listed(conditions)}, {claim}" if conditions else claim
-    return f"{text[0].upper()}{text[1:]}."
+    text = f"for {all_of(conditions)}, {claim}" if conditions else claim
+    return f"{capitalised(text)}."

@@ -10,7 +10,7 @@ from stepreg.algebra.real import Real
 from stepreg.errors import InputError
 from stepreg.formulas import Graph, Sheet
 from stepreg.formulas.names import resolve
-from stepreg.working.coefficient_words import listed
+from stepreg.phrases import all_of
 from stepreg.working.numbers import in_prose
 from stepreg.working.solving.counting import OF_THE_MODEL
 from stepreg.working.solving.lacking import SIGNED
@@ -93,7 +93,7 @@ class Givens:
         said = {"b1": f"sign = {self.sign}"} if self.sign else {}
         said |= {name: f"{name} = {stated.text}" for name, stated in self.stated.items()}
         names = fewest_that_clash(self.graph, self.ways, ranges, list(said))
-        which = listed([said[name] for name in names])
+        which = all_of([said[name] for name in names])
         verdict = "cannot be true" if len(names) == 1 else "cannot all be true"
         verdict = "cannot both be true" if len(names) == 2 else verdict
         reason = self._reason([name for name in names if name in self.stated])

@@ -10,7 +10,7 @@ from stepreg.algebra.real import Real
 from stepreg.errors import InputError
 from stepreg.formulas import Graph, Question, Setting, graph_for
 from stepreg.formulas.names import notes_on, resolve
-from stepreg.working.coefficient_words import listed
+from stepreg.phrases import all_of
 from stepreg.working.numbers import percent
 from stepreg.working.solving import counting
 from stepreg.working.solving.givens import Givens
@@ -102,7 +102,7 @@ class Problem:
         """The point of `at` is the new case, and also the one whose y may have been observed."""
         names = graph.predictors()
         if self._at and set(self._at) != set(names):
-            called = f"x1 to {names[-1]}" if len(names) > 2 else listed(names)
+            called = f"x1 to {names[-1]}" if len(names) > 2 else all_of(names)
             by = "that name" if len(names) == 1 else "those names"
             example = " ".join(f"--at {name}=4" for name in names[:3]) + " …" * (len(names) > 3)
             raise InputError(
@@ -163,4 +163,4 @@ class Problem:
             "sign": "the sign of the slope (sign=1 or sign=-1)",
             "at": f"where to predict (--at {x}=4, or at={{'{x}': 4}})",
         }
-        return listed([words.get(name, name) for name in names])
+        return all_of([words.get(name, name) for name in names])
