@@ -25,6 +25,7 @@ from stepreg.data.column import (
 from stepreg.data.marks import Evidence
 from stepreg.data.parsing import code_labels, parse_column
 from stepreg.errors import InputError, did_you_mean
+from stepreg.phrases import listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -124,9 +125,7 @@ class Table:
         return [None if cell in MISSING else cell for cell in self.text(name)]
 
     def _listed(self) -> str:
-        shown = ", ".join(quoted(name)[1:-1] for name in self.names[:_NAMES_SHOWN])
-        more = len(self.raw) - _NAMES_SHOWN
-        return f"{shown} and {more:,} more" if more > 0 else shown
+        return listed([quoted(name)[1:-1] for name in self.names], _NAMES_SHOWN)
 
 
 def name_columns(header: Sequence[str]) -> tuple[Sequence[str], tuple[str, ...]]:
