@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stepreg.analysis.validation import root_weights
 from stepreg.errors import InputError
 from stepreg.model import Model
 
@@ -40,7 +39,7 @@ class Likelihood:
     def __init__(self, model: Model) -> None:
         _check(model)
         logs = np.log(model.design.y)
-        self._basis, self._scale = model.numeric.basis, root_weights(model)
+        self._basis, self._scale = model.numeric.basis, model.design.root_weights
         self._logs, self.geometric_mean = logs - logs.mean(), math.exp(logs.mean())
 
     def sse(self, power: float) -> float:

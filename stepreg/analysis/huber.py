@@ -9,7 +9,6 @@ from numbers import Integral, Real
 import numpy as np
 
 from stepreg.analysis.progress import progress
-from stepreg.analysis.validation import root_weights
 from stepreg.errors import InputError
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
@@ -53,7 +52,7 @@ def huber_weights(residuals: Floats, cutoff: float) -> Floats:
 def huber(model: Model, c: float = 1.345, max_iterations: int = 200) -> Robust:
     """Start from least squares. Residuals beyond c scales lose weight."""
     _check(model, c, max_iterations)
-    solution, root = model.numeric, root_weights(model)
+    solution, root = model.numeric, model.design.root_weights
     basis, start = solution.basis, root * solution.residuals
     residuals: Floats = start
     weights: Floats = np.ones(model.n)

@@ -11,7 +11,6 @@ import numpy as np
 
 from stepreg.algebra.distributions import f_cutoff
 from stepreg.analysis.residuals import Array, is_perfect
-from stepreg.analysis.validation import root_weights
 from stepreg.errors import InputError, did_you_mean
 from stepreg.formulas import Setting, Sheet, graph_for
 
@@ -158,7 +157,7 @@ def added_variable(model: Model, position: int) -> tuple[Array, Array]:
     """
     solution, row = model.numeric, model.numeric.inverse_root[position]
     length = np.hypot.reduce(row)
-    x = solution.basis @ (row / length) / length / root_weights(model)
+    x = solution.basis @ (row / length) / length / model.design.root_weights
     return x, solution.residuals + solution.coefficients[position] * x
 
 

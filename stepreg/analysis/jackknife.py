@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stepreg.analysis.validation import leave_one_out, root_weights
+from stepreg.analysis.validation import leave_one_out
 from stepreg.errors import InputError
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
@@ -28,7 +28,7 @@ class Shifts:
 
 def jackknife(model: Model) -> Shifts:
     """b₍ᵢ₎ − b = −(X'X)⁻¹xᵢ·eᵢ / (1 − hᵢ)."""
-    errors = leave_one_out(model).errors * root_weights(model)
+    errors = leave_one_out(model).errors * model.design.root_weights
     if np.isnan(errors).any():
         raise InputError(
             f"Row {model.design.rows[np.isnan(errors)][0]} has leverage 1: without it, some "

@@ -8,7 +8,6 @@ import numpy as np
 from stepreg.analysis.candidates import upper
 from stepreg.analysis.huber import check_iterations, reweighted_step
 from stepreg.analysis.progress import progress
-from stepreg.analysis.validation import root_weights
 from stepreg.errors import InputError
 from stepreg.formulas import inference
 from stepreg.model import Model
@@ -101,7 +100,7 @@ class _Rows:
     """The data, with coefficients taken along the orthonormal basis of its columns."""
 
     def __init__(self, model: Model) -> None:
-        self.basis, self.root = model.numeric.basis, root_weights(model)
+        self.basis, self.root = model.numeric.basis, model.design.root_weights
         self.signs = 2 * model.design.y - 1
         share = np.average(model.design.y, weights=self.root**2) if model.design.intercept else 0.5
         #: The deviance with no predictors.

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from stepreg.analysis.validation import root_weights
 from stepreg.errors import InputError
 
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ class Residuals:
 
     @staticmethod
     def of(model: Model) -> Residuals:
-        root, solution = root_weights(model), model.numeric
+        root, solution = model.design.root_weights, model.numeric
         return Residuals(root * solution.residuals, solution.basis, solution.leverages, root)
 
     @property
@@ -88,7 +87,7 @@ def orthonormal(columns: Array) -> Array:
 
 def is_perfect(model: Model) -> bool:
     """Whether the residuals are 0, or no more than the rounding of floats."""
-    largest = np.abs(root_weights(model) * model.design.y).max()
+    largest = np.abs(model.design.root_weights * model.design.y).max()
     return model.numeric.error_length <= 2e-15 * math.sqrt(model.n) * largest
 
 

@@ -136,7 +136,7 @@ def leave_one_out(model: Model) -> Errors:
 
 def _error_of_lone_row(model: Model, position: int) -> float:
     """Near h = 1, both e and 1 − h are better found from the rest of the hat matrix's column."""
-    basis, scale = model.numeric.basis, root_weights(model)
+    basis, scale = model.numeric.basis, model.design.root_weights
     column = basis @ basis[position]
     column[position] = 0
     if np.linalg.norm(column) <= UNSEEN:
@@ -158,7 +158,7 @@ def cross_validate(model: Model, folds: list[NDArray[np.intp]]) -> Errors:
 
 def fold_errors(model: Model, fold: NDArray[np.intp]) -> Floats:
     """The errors at some positions, when the model is fitted without them."""
-    solution, scale = model.numeric, root_weights(model)[fold]
+    solution, scale = model.numeric, model.design.root_weights[fold]
     basis, residuals = solution.basis[fold], scale * solution.residuals[fold]
     lengths, directions = np.linalg.eigh(np.eye(model.p) - basis.T @ basis)
     if lengths[0] < FEW_DIGITS:
@@ -169,7 +169,7 @@ def fold_errors(model: Model, fold: NDArray[np.intp]) -> Floats:
 
 def _errors_from_training_rows(model: Model, fold: NDArray[np.intp]) -> Floats:
     """The slower way, for a fold that holds all, or nearly all, that is known of some column."""
-    basis, residuals = model.numeric.basis, root_weights(model) * model.numeric.residuals
+    basis, residuals = model.numeric.basis, model.design.root_weights * model.numeric.residuals
     left, lengths, right = np.linalg.svd(np.delete(basis, fold, axis=0), full_matrices=False)
     seen = lengths > UNSEEN
     along = basis[fold] @ right[seen].T
@@ -202,12 +202,6 @@ def held_out(n: int, share: float, seed: int) -> NDArray[np.bool_]:
     if not (isinstance(share, Real) and 0 < share < 1):
         raise InputError("The share of rows to hold out lies between 0 and 1, such as 0.25.")
     return _shuffled(n, seed) < min(max(round(share * n), 1), n - 1)
-
-
-def root_weights(model: Model) -> Floats:
-    """√w, which turns a weighted fit into an ordinary one."""
-    weights = model.design.weights
-    return np.broadcast_to(1.0, model.n) if weights is None else np.sqrt(weights)
 
 
 def _shuffled(n: int, seed: int) -> NDArray[np.int64]:

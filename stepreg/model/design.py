@@ -108,6 +108,11 @@ class Design:
         return self.sample.weights.values if self.sample.weights else None
 
     @property
+    def root_weights(self) -> Floats:
+        """√w, which turns a weighted fit into an ordinary one."""
+        return np.broadcast_to(1.0, self.n) if self.weights is None else np.sqrt(self.weights)
+
+    @property
     def weights_name(self) -> str | None:
         return self.sample.weights.name if self.sample.weights else None
 

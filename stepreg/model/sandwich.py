@@ -38,9 +38,9 @@ def _kind(typed: str) -> str:
 
 
 def _adjusted_residuals(model: Model, kind: str) -> Floats:
-    found, weights = model.numeric, model.design.weights
+    found = model.numeric
     room = (1 - found.leverages) ** (_POWERS[kind] / 2)
     if not (model.df_residual and room.all()):
         return np.full(model.n, np.nan)
-    residuals = found.residuals if weights is None else found.residuals * np.sqrt(weights)
+    residuals = found.residuals * model.design.root_weights
     return residuals / room * (np.sqrt(model.n / model.df_residual) if kind == "HC1" else 1)
