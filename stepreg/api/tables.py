@@ -15,19 +15,10 @@ from stepreg.model import anova, criteria, prediction, sandwich
 from stepreg.model.inputs import Floats
 from stepreg.model.new_cases import as_table
 from stepreg.model.sheets import coefficient_sheet
+from stepreg.working.result_tables import COEFFICIENT_COLUMNS
 
 if TYPE_CHECKING:
     import pandas as pd
-
-#: The columns of the coefficient table, and the quantities that fill them.
-_COEFFICIENTS = {
-    "estimate": "bj",
-    "se": "se_bj",
-    "t": "t_bj",
-    "p": "p_bj",
-    "lower": "bj_lower",
-    "upper": "bj_upper",
-}
 
 
 class Tables(FitBase):
@@ -112,8 +103,8 @@ class Tables(FitBase):
         import pandas as pd
 
         sheet = coefficient_sheet(self.model, errors, question)
-        values = np.array([sheet[name] for name in _COEFFICIENTS.values()]).T
-        terms, columns = _index(self.model.names, "term"), _index(tuple(_COEFFICIENTS), None)
+        values = np.array([sheet[name] for name in COEFFICIENT_COLUMNS.values()]).T
+        terms, columns = _index(self.model.names, "term"), _index(tuple(COEFFICIENT_COLUMNS), None)
         return pd.DataFrame(values, index=terms.view(), columns=columns.view(), copy=False)
 
 

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from stepreg.algebra.symbols import ACCENTS
+
 #: Control codes, the marks that reverse the direction of text, and halves of broken characters.
 UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -18,7 +20,7 @@ ASCII = {
     "░": ".", "─": "-", "═": "=", "│": "|", "⎡": "[", "⎢": "[", "⎣": "[", "⎤": "]", "⎥": "]",
     "⎦": "]", "λ": "lambda", "£": "GBP ", "€": "EUR ", "©": "(c)", "ß": "ss", "ø": "o", "ł": "l",
 }  # fmt: skip
-ACCENTS = {"\u0304": "bar", "\u0302": "hat", "\u0303": "tilde"}
+ACCENT_NAMES = {accent: name for name, accent in ACCENTS.items()}
 RAISED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 #: A root with its number or name, a sum sign, a whole exponent, or a character with its accents.
@@ -95,7 +97,7 @@ def _symbol(match: re.Match[str], encoding: str) -> str:
 def _letter(symbol: str, in_word: bool) -> str:
     """A bar is spelt out on a variable (xbar), and dropped from a word (Maori)."""
     letters = unicodedata.normalize("NFKD", symbol)
-    names = {} if in_word and letters[0] not in "xyβσμ" else ACCENTS
+    names = {} if in_word and letters[0] not in "xyβσμ" else ACCENT_NAMES
     return "".join(names.get(c, "") if unicodedata.combining(c) else _name(c) for c in letters)
 
 
