@@ -3,12 +3,16 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias
 
+import numpy as np
+
 from stepreg.data.cells import quoted, read_number
 from stepreg.data.header import Row, Shape, is_number, is_word
+from stepreg.data.parsing import plain_numbers
 from stepreg.errors import InputError
 
 Grid: TypeAlias = Sequence[Sequence[str]]
@@ -139,8 +143,8 @@ def _are_sums(row: Row, places: list[int], above: Grid, *, loosely: bool = False
         any(
             math.isclose(value, sum(column), rel_tol=1e-3 if loosely else 1e-9)
             or (loosely and abs(value - sum(column)) <= 2 * _last_digit(row[place]))
-            for value in _values(row[place])
             for column in _numbers(above, place)
+            for value in _values(row[place])
         )
         for place in places
     )
@@ -151,8 +155,8 @@ def _are_means(row: Row, places: list[int], above: Grid) -> bool:
     return all(
         any(
             math.isclose(value, sum(column) / len(column), abs_tol=_last_digit(row[place]) / 1.99)
-            for value in _values(row[place])
             for column in filter(None, _numbers(above, place))
+            for value in _values(row[place])
         )
         for place in places
     )
@@ -170,8 +174,10 @@ def _values(cell: str) -> list[float]:
 
 
 def _numbers(rows: Grid, place: int) -> list[list[float]]:
-    """A column's numbers, read with a decimal point and again with a decimal comma."""
-    readings = [
-        values for cells in rows if place < len(cells) and (values := _values(cells[place]))
-    ]
+    """A column's numbers, read with a decimal point and, if in doubt, with a decimal comma."""
+    cells = [row[place] for row in rows if place < len(row)]
+    with suppress(InputError):
+        if column := plain_numbers("", cells):
+            return [column.values[~np.isnan(column.values)].tolist()]
+    readings = [values for cell in cells if (values := _values(cell))]
     return [[values[0] for values in readings], [values[-1] for values in readings]]

@@ -28,7 +28,7 @@ _NEARLY_NUMBER = re.compile(r"[<>≤≥~≈] ?-?[\d.,]+|-?(?:\d+ )?\d+/\d+")
 
 def parse_column(name: str, cells: Sequence[str], evidence: Evidence) -> Column:
     """A column is of the kind that at least half of its filled cells are."""
-    if column := _plain_numbers(name, cells):
+    if column := plain_numbers(name, cells):
         return column
     counts = {cell: count for cell, count in Counter(cells).items() if not lacks_number(cell)}
     numbers = {cell: number for cell in counts if (number := read_number(cell))}
@@ -53,7 +53,7 @@ def _stray(name: str, cells: Sequence[str], cell: str) -> InputError:
     )
 
 
-def _plain_numbers(name: str, cells: Sequence[str]) -> Column | None:
+def plain_numbers(name: str, cells: Sequence[str]) -> Column | None:
     """The quick way, for a column that Python reads as it stands and that leaves no doubt."""
     joined = "\n".join(cells)
     if "_" in joined or ("." in joined and not _PLAIN_POINT.search(joined)):
