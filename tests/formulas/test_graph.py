@@ -20,7 +20,7 @@ def sample(seed):
 @pytest.mark.parametrize("options", [{}, {"null": 1, "alternative": "less", "method": "sums"}])
 def test_every_route_to_a_quantity_gives_the_same_value(formula, weights, options):
     model = sr.fit(formula, sample(1), weights=weights).model
-    at = {name: 4 for name in model.design.asked.inputs}
+    at = dict.fromkeys(model.design.asked.inputs, 4)
     base = model.exact_sheet(Question.of(at=at, row=2, **options))
     sheet = Sheet(base.graph, {**base.known, "q": 1, "sse_reduced": base["sst"]}, exact=True)
     compared = 0
@@ -37,7 +37,7 @@ def test_every_route_to_a_quantity_gives_the_same_value(formula, weights, option
 @pytest.mark.parametrize("weights", [None, "w"])
 def test_the_numeric_and_the_exact_value_of_every_quantity_agree(formula, weights):
     model = sr.fit(formula, sample(2), weights=weights).model
-    question = Question.of(at={name: 4 for name in model.design.asked.inputs}, row=5)
+    question = Question.of(at=dict.fromkeys(model.design.asked.inputs, 4), row=5)
     numeric, exact = model.sheet(question), model.exact_sheet(question)
     for name in (name for name in askable(exact.graph) if name in exact):
         expected = np.nan if exact[name] is None else float(exact[name])
