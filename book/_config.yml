@@ -29,7 +29,7 @@ sphinx:
       - sphinx_external_toc
       - sphinx_multitoc_numbering
       - book.extension
-      - book.checker
+      - book.checker.page
     include_patterns:
       - book/*.md
       - book/checker/*.md

@@ -25,12 +25,12 @@ STARS = sr.fit("log_light ~ log_temp", "stars")
     ],
 )
 def test_a_plot_draws_on_the_given_axes_and_changes_no_setting(method, arguments):
-    figure, before = Figure(), rcParams.copy()
+    figure, before = Figure(), dict(rcParams)
     ax = figure.subplots()
     ax.set_xticks([0, 1])
     assert getattr(STARS, method)(*arguments, ax=ax) is figure
     assert ax.has_data() and ax.get_xlabel() and ax.get_ylabel()
-    assert rcParams == before
+    assert dict(rcParams) == before
 
 
 def test_residuals_can_be_set_against_a_column_that_the_model_leaves_out():

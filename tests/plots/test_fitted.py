@@ -65,10 +65,10 @@ def test_given_axes_get_the_fit_alone():
 
 @pytest.mark.parametrize("format", ["svg", "png", "pdf"])
 def test_equal_plots_give_equal_bytes_and_change_no_setting(format):
-    before = matplotlib.rcParams.copy()
+    before = dict(matplotlib.rcParams)
     first, second = (style.image(plot_fit(model_of("marks ~ set")), format) for _ in range(2))
     assert first == second
-    assert matplotlib.rcParams == before
+    assert dict(matplotlib.rcParams) == before
 
 
 @pytest.mark.filterwarnings("error")
