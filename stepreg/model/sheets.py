@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from stepreg.algebra.column import ExactColumn
+from stepreg.algebra.float_column import FloatColumn
 from stepreg.algebra.functions import Value
 from stepreg.algebra.real import Real
 from stepreg.formulas import Graph, Question, Setting, Sheet, graph_for
@@ -61,7 +62,8 @@ def exact_sheet(model: Model, question: Question) -> Sheet:
     columns = _columns(graph, source.y, source.x, source.weights)
     row = {} if question.row is None else _row(graph, columns, model.position(question.row))
     if not exact:
-        columns = {name: partial(_approximate_column, each) for name, each in columns.items()}
+        column = FloatColumn if _floats_will_do(model, question) else _approximate_column
+        columns = {name: partial(column, each) for name, each in columns.items()}
         row = {name: _approximate(value) for name, value in row.items()}
     known = _counts(model, question) | columns | row
     solved = _each("b", graph, _coefficients(model)) | _each("c_b", graph, _diagonal(model))
@@ -98,6 +100,23 @@ def _new(graph: Graph, point: Point, row: list[Value]) -> Known:
     """A new case of a weighted model has weight 1, unless its values say what it should have."""
     known = dict(zip(graph.predictors("new_x"), row[graph.setting.intercept :], strict=True))
     return known | {"new_w": point.weight} if graph.setting.weighted else known
+
+
+def _floats_will_do(model: Model, question: Question) -> bool:
+    """Whether the working can add up its columns in floats, and lose no more than four digits.
+
+    It cannot if its formulas subtract large sums, if the residuals are tiny beside the terms that
+    make them, or if a square could overflow.
+    """
+    design, found = model.design, model.numeric
+    if model.k < 3 or question.method == "sums":
+        return False
+    weights = np.ones(1) if design.weights is None else design.weights
+    sizes = np.array([abs(column).max() for column in (*design.x, design.y, weights)])
+    if not all(1e-60 < size < 1e60 for size in sizes):
+        return False
+    terms = abs(found.coefficients[design.intercept :]) @ sizes[:-2] + sizes[-2]
+    return bool(terms * math.sqrt(weights.mean()) < 1e4 * found.s)
 
 
 def _approximate_column(values: Floats) -> ExactColumn:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stepreg.algebra.column import ExactColumn
+from stepreg.algebra.float_column import FloatColumn
 from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.document import Block, Equation, Inline, Link, Math, Paragraph, Table
@@ -107,13 +108,13 @@ def row_table(subject: Subject, trees: Sequence[Expr]) -> Table:
     return Table(header, body, [totals], _caption(len(rows), None in positions, is_rounded))
 
 
-def _as_column(subject: Subject, tree: Expr) -> ExactColumn:
+def _as_column(subject: Subject, tree: Expr) -> ExactColumn | FloatColumn:
     """A tree's value in each row, even if it is the same in all, as ŷ is with no predictors."""
     value = subject.sheet.evaluate(tree)
-    return value if isinstance(value, ExactColumn) else value + 0 * subject.sheet["y"]
+    return value + 0 * subject.sheet["y"] if isinstance(value, Real) else value
 
 
-def _total(column: ExactColumn, cells: list[str], digits: int) -> str:
+def _total(column: ExactColumn | FloatColumn, cells: list[str], digits: int) -> str:
     total = column.sum()
     if not total or any("e" in cell for cell in cells):
         return shown(total, digits)
