@@ -145,7 +145,10 @@ class FloatSolution(Solution):
 
     @cached_property
     def basis(self) -> Floats:
-        return self._centred.combined(np.vstack([self._root, np.zeros(self.design.p)]))
+        return np.concatenate([block.T for block in self._basis_blocks()])
+
+    def _basis_blocks(self) -> Iterator[Floats]:
+        return (self._root.T @ block[:-1] for block in self._centred.blocks())
 
     @cached_property
     def means(self) -> Floats:

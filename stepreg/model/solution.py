@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -85,8 +86,13 @@ class Solution(ABC):
 
     @cached_property
     def leverages(self) -> Floats:
-        leverages = np.einsum("ij,ij->i", self.basis, self.basis)
-        return np.where(leverages > 1 - 1e-12, 1.0, leverages)
+        leverages = np.concatenate([np.einsum("ij,ij->j", q, q) for q in self._basis_blocks()])
+        leverages[leverages > 1 - 1e-12] = 1
+        return leverages
+
+    def _basis_blocks(self) -> Iterator[Floats]:
+        """Runs of the rows of Q, each with one line for each column."""
+        yield self.basis.T
 
 
 class RoundedSolution(Solution):

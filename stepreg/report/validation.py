@@ -47,10 +47,21 @@ class Validated(Result):
         if not errors.n:
             raise InputError(f"No row can be predicted, because {self._cause}.")
         self._model, self._errors = model, errors
-        self.n, self.rmse, self.mae = errors.n, errors.rmse, errors.mae
-        self.r_squared = errors.r_squared
+        self.n = errors.n
         #: The rows that could not be predicted.
         self.skipped: list[int] = errors.rows[np.isnan(errors.errors)].tolist()
+
+    @property
+    def rmse(self) -> float:
+        return self._errors.rmse
+
+    @property
+    def mae(self) -> float:
+        return self._errors.mae
+
+    @property
+    def r_squared(self) -> float:
+        return self._errors.r_squared
 
     @property
     def training_rmse(self) -> float:
