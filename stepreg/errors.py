@@ -1,11 +1,18 @@
 """The one error that users are meant to see, and help with wording it."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """Something that the user gave cannot be used. The message says why, and what to do."""
+
+    def __init__(self, message: str) -> None:
+        """A message may quote what the user gave, so a word as long as a page is cut short."""
+        super().__init__(
+            re.sub(r"\S{300,}", lambda word: f"{word[0][:40]}...{word[0][-20:]}", message)
+        )
 
     def _render_traceback_(self) -> list[str]:
         """Show the message alone in a notebook: the fault is not in the code that raised it."""

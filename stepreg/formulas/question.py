@@ -13,7 +13,6 @@ from stepreg.formulas.setting import Setting
 ALTERNATIVES = ("two-sided", "less", "greater")
 METHODS = ("deviations", "sums")
 MOST_DIGITS = 12
-LONGEST = 200
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,6 @@ class Question:
 
 
 def _read(name: str, value: Any) -> Any:
-    if isinstance(value, str) and len(value) > LONGEST:
-        raise InputError(f"{name} is too long: the limit is {LONGEST} characters.")
     match name:
         case "level" | "alpha":
             return _probability(name, value)

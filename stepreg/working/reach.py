@@ -26,6 +26,8 @@ def within_reach(typed: str, sheet: Sheet, model: Model) -> str:
     if section == outline.PREDICTION or name.startswith("new_"):
         x = next(iter(model.design.asked.inputs), "x")
         raise InputError(f"{typed} needs the predictors' values: --at {x}=5, or at={{'{x}': 5}}.")
+    if name.startswith("sum_x"):
+        raise InputError(f"{typed} belongs to a model with one predictor, and this has {model.k}.")
     raise InputError(f"{typed} compares two models. Use sr.compare(small, large) in Python.")
 
 

@@ -7,8 +7,16 @@ import pytest
 def test_a_very_long_option_gets_a_short_refusal(run, option):
     status, _, error = run("explain", "study", "marks ~ hours", f"--{option}", "9" * 5000)
     assert status == 2
-    assert error.strip() == f"stepreg: {option} is too long: the limit is 200 characters."
+    assert option in error
+    assert len(error) < 200
 
 
 def test_a_claim_may_start_with_a_minus_sign(run):
     assert run("prove", "-sse=ssr-sst")[0] == 0
+
+
+@pytest.mark.parametrize(("formula", "k"), [("heat ~ 1", 0), ("heat ~ x1 + x2", 2)])
+def test_a_total_of_x_needs_one_predictor(run, formula, k):
+    status, _, error = run("explain", "cement", formula, "sum_xy")
+    assert status == 2
+    assert f"one predictor, and this has {k}" in error
