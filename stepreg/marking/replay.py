@@ -6,6 +6,7 @@ column a student. Row 0 is the right method, and each further row has one mistak
 
 from __future__ import annotations
 
+import math
 from collections import ChainMap
 from collections.abc import Mapping
 
@@ -111,11 +112,14 @@ class Replay:
     def _as_typed(self, name: str, own: Value) -> Value:
         """Most carry on from the typed answer. Some kept more digits, and a few never used it."""
         reading, style = self.typed[name], dice("style", self.students)
+        if self.causes and math.isclose(reading.value, self.network.true(name)):
+            return np.float64(reading.value)  # the very key hides no mistake, and no more digits
         may_keep = (style > 0.4) & (dice(f"more {name}", self.students) < 4 * (style - 0.4))
-        agrees = abs(own - reading.value) <= reading.unit * 0.5001
+        is_count = bool(COUNT.fullmatch(name))  # 20 degrees of freedom are not 21, rounded
+        agrees = abs(own - reading.value) <= (0 if is_count else reading.unit * 0.5001)
         keeps = np.atleast_2d((may_keep & agrees) | ((style > 0.92) & (not self.causes)))
         self._copied[name] = ~keeps[0]
         hidden = min(reading.unit, 0.02 * abs(reading.value))  # 80 seldom stands for 76
         unseen = may_keep * (dice(f"unseen {name}", self.students) - 0.5) * hidden
-        is_blurred = self.rounds and not COUNT.fullmatch(name)
+        is_blurred = self.rounds and not is_count
         return np.where(keeps, own, reading.value + unseen * is_blurred)

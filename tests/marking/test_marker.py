@@ -132,3 +132,10 @@ def test_no_mistake_is_blamed_on_a_step_that_was_answered_rightly():
 def test_a_short_answer_that_is_exactly_a_mistake_is_named():
     checked = sr.given(n=20, r=0.8, sd_x=2, sd_y=5).check(mse=9)  # 171/19, where 171/18 is right
     assert checked["mse"].mistakes == ("mse-wrong-df",)
+
+
+def test_a_count_that_ends_in_zero_is_not_taken_for_a_rounded_one():
+    targets = {name: Target(Symbol(name)) for name in ("df_residual", "df_total")}
+    marker = Marker(Sheet(graph_for(Setting()), {"n": 22, "k": 1}, exact=True), targets)
+    marks = marker.mark({"df_residual": "20", "df_total": "22"})
+    assert marks["df_total"].mistakes == ("df-total-is-n",)

@@ -78,6 +78,7 @@ OF_A_LINE = {
     "se-of-a-mean": ("se_b1", s / np.sqrt(n)),
     "se-over-sx": ("se_b1", s / x.std(ddof=1)),
     "df-one-sample": ("df_residual", n - 1),
+    "df-total-is-n": ("df_total", n),
     "t-over-s": ("t", b1 / s),
     "p-one-tail": ("p", stats.t.cdf(t, df)),
     "p-from-normal": ("p", 2 * stats.norm.cdf(t)),

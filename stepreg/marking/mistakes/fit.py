@@ -75,6 +75,17 @@ def df_always_two(n: Value) -> Value:
 
 
 @mistake(
+    "df_total",
+    "n for the total degrees of freedom",
+    "take the number of observations as the total degrees of freedom",
+    "SST is measured from the mean, and estimating that mean uses one up.",
+    when=with_intercept,
+)
+def df_total_is_n(n: Value) -> Value:
+    return n
+
+
+@mistake(
     "mse",
     "Wrong divisor in MSE",
     "divide SSE by n or by n − 1",
