@@ -13,6 +13,7 @@ from stepreg.data import read_table
 from stepreg.formulas import Graph, Question, Route, Setting, Sheet, graph_for
 from stepreg.model import Model, build_model
 from stepreg.syntax import parse_arithmetic
+from stepreg.working.solving.planning import SHORT_CUTS
 
 
 class _StoredPrinter(Printer):
@@ -50,7 +51,21 @@ def sheet_of(basis: Basis, model: Model | None) -> Sheet:
     routes = {name: Route(tree_of(text, sheet.graph), name) for name, text in basis.derived.items()}
     known = {name: value for name, value in sheet.known.items() if name not in routes}
     known |= {name: as_real(value) for name, value in basis.given.items()}
-    return Sheet(sheet.graph, known, True, _plan(sheet, set(known), routes))
+    return _without_detours(Sheet(sheet.graph, known, True, _plan(sheet, set(known), routes)))
+
+
+def _without_detours(sheet: Sheet) -> Sheet:
+    """F from R² is a short cut if R² is at hand. If MSR and MSE need no R², it is a detour."""
+    for name, route in sheet.plan.items():
+        if via := SHORT_CUTS.get(route.label):
+            usual = sheet.graph.routes[name][0]
+            is_open = all(each in sheet for each in usual.inputs)
+            if not is_open or any(each in sheet.known for each in via):
+                continue
+            other = sheet.replacing(routes={name: usual})
+            if {name, *via}.isdisjoint(sheet.steps_to(usual.inputs)) and other[name] == sheet[name]:
+                sheet = other
+    return sheet
 
 
 def _plan(sheet: Sheet, known: set[str], routes: Mapping[str, Route]) -> dict[str, Route]:

@@ -56,6 +56,15 @@ def table(
     return {"type": "table", "header": head, "rows": body, "caption": caption}
 
 
+def blank(field: str) -> str:
+    """How a blank is printed. Its id would not do: [b1] looks like a slope.
+
+    >>> blank("b1"), blank("c")
+    ('[blank 1]', '[blank]')
+    """
+    return f"[blank {field[1:]}]" if field[1:] else "[blank]"
+
+
 def math(latex: str) -> Math:
     return Math(spelt(latex), latex)
 
@@ -66,7 +75,7 @@ def _span(span: str | dict[str, str]) -> Span:
     if "math" in span:
         return math(span["math"])
     if "field" in span:
-        return f"[{span['field']}]"
+        return blank(span["field"])
     return Styled(span["text"], span["style"])  # type: ignore[arg-type]
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from stepreg.course.charts import rows_of
 from stepreg.course.content import Spans, inline
 from stepreg.course.formula_answers import agrees, check_points, read_formula
-from stepreg.course.markers import Markers, in_own_words
+from stepreg.course.markers import Markers
 from stepreg.course.variant import Field, FieldKey, Part, Question, Variant, Wrong
 from stepreg.document import Block, Document, Inline, Paragraph, Span, Styled
 from stepreg.document.nodes import plain, spans
@@ -46,7 +46,9 @@ class Mark:
         """The verdict in words, and then the feedback, unless that starts with the verdict."""
         style: Literal["good", "bad"] = "good" if self.credit >= 1 else "bad"
         feedback = [span for span in spans(self.feedback) if span]
-        if len(feedback) == 1 and (own := _OWN_VERDICT.match(plain(feedback))):
+        own = _OWN_VERDICT.match(plain(feedback)) if len(feedback) == 1 else None
+        # An author's "Right idea, but…" is no verdict.
+        if own and (self.verdict not in ("mistake", "wrong") or own[1] == "Not right"):
             return [Styled(own[0], style), plain(feedback)[own.end() :]]
         return [Styled(WORDS[self.verdict], style), *[" "] * bool(feedback), *feedback]
 
@@ -122,7 +124,7 @@ def judge(variant: Variant, answers: Mapping[str, str], credit: Mapping[str, flo
             key, typed = variant.key.fields[field.id], answers.get(field.id, "")
             if typed and key.target and key.tolerance is None:
                 found = numbers[field.id]
-                mistakes, feedback = in_own_words(key, found.mistakes, found.feedback)
+                mistakes, feedback = markers.in_own_words(field.id, found.mistakes, found.feedback)
                 mark = Mark(found.verdict, inline(feedback), tuple(mistakes))
             else:
                 mark = _mark(part, field, typed, markers)

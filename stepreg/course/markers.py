@@ -11,14 +11,15 @@ from stepreg.algebra.tree import Expr, Symbol
 from stepreg.course.basis import as_real, model_of, sheet_of, value_on
 from stepreg.course.content import Spans
 from stepreg.course.formula_answers import value_at
-from stepreg.course.variant import FieldKey, Key, Term, Wrong
+from stepreg.course.variant import Key, Term, Wrong
 from stepreg.formulas import Sheet
 from stepreg.marking import Marker, Precision, Target
 from stepreg.marking.verdicts import Mark
 from stepreg.syntax import parse_arithmetic
 
-#: The id under which the marker knows an author's wrong answer, by its place among them.
-_OWN = "own-{}"
+#: The id under which the marker knows an author's wrong answer, by its field and its place.
+_OWN = "own-{}-{}"
+EARLIER = "This is what a slip in an earlier answer leads to. About that answer: "
 
 
 class Markers:
@@ -66,8 +67,8 @@ class Markers:
         precision = Precision(key.figures, key.decimals)
         if term.basis == home:
             mistakes = [
-                (_OWN.format(place), parse_arithmetic(wrong.answer), "-")
-                for place, wrong in enumerate(key.wrongs)
+                (id, parse_arithmetic(wrong.answer), "-")
+                for id, wrong in self.own_wrongs(field).items()
             ]
             return Target(parse_arithmetic(key.arithmetic), precision, mistakes, key.percent)
         tree = self._as_seen_from(home, sheet, term)
@@ -116,19 +117,21 @@ class Markers:
         assert key.target
         sheet = self.sheet_with(key.target.basis, earlier_answers=True)
         trees = [parse_arithmetic(wrong.answer) for wrong in key.wrongs]
-        return [
-            (_OWN.format(place), value_at(tree, {n: value_on(sheet, n) for n in tree.names()}))
-            for place, tree in enumerate(trees)
-        ]
+        values = [value_at(tree, {n: value_on(sheet, n) for n in tree.names()}) for tree in trees]
+        return list(zip(self.own_wrongs(field), values, strict=True))
 
+    def own_wrongs(self, field: str) -> dict[str, Wrong]:
+        """The author's wrong answers to one field, by the ids that the marker gives them."""
+        wrongs = self.key.fields[field].wrongs
+        return {_OWN.format(field, place): wrong for place, wrong in enumerate(wrongs)}
 
-def own_wrong(key: FieldKey, mistake: str) -> Wrong | None:
-    return next((w for place, w in enumerate(key.wrongs) if _OWN.format(place) == mistake), None)
-
-
-def in_own_words(key: FieldKey, mistakes: Sequence[str], feedback: str) -> tuple[list[str], Spans]:
-    """The ids and feedback of a mark. The author's words, if any, fit the story best."""
-    own = {mistake: own_wrong(key, mistake) for mistake in mistakes}
-    ids = [wrong.mistake if wrong else mistake for mistake, wrong in own.items()]
-    words = [wrong.feedback for wrong in own.values() if wrong]
-    return list(dict.fromkeys(filter(None, ids))), words[0] if words else [feedback]
+    def in_own_words(
+        self, field: str, mistakes: Sequence[str], feedback: str
+    ) -> tuple[list[str], Spans]:
+        """The ids and feedback of a mark. The author's words, if any, fit the story best."""
+        own = {id: wrong for name in self.targets for id, wrong in self.own_wrongs(name).items()}
+        ids = [own[id].mistake if id in own else id for id in mistakes]
+        words: list[Spans] = [own[id].feedback for id in mistakes if id in self.own_wrongs(field)]
+        if mistakes and mistakes[0] in own:
+            words.append([EARLIER, *own[mistakes[0]].feedback])
+        return list(dict.fromkeys(filter(None, ids))), words[0] if words else [feedback]

@@ -12,7 +12,7 @@ from itertools import chain, cycle
 from pathlib import Path
 
 from stepreg.course.authoring.exercise import Exercise
-from stepreg.course.content import blocks
+from stepreg.course.content import blank, blocks
 from stepreg.course.judging import feedback_on
 from stepreg.course.variant import Field, Part, Variant
 from stepreg.course.writing import part_blocks
@@ -125,7 +125,7 @@ class _Sitting:
 
     def _take(self, part: Part, field: Field, hints: Iterator[list[dict[str, object]]]) -> bool:
         """Read one answer. False if the solution is wanted instead."""
-        name = f"[{field.id}] " if part.kind in ("table", "sentence") else ""
+        name = f"{blank(field.id)} " if part.kind in ("table", "sentence") else ""
         while (typed := _ask(name + field.label)) in ("hint", ""):
             hint = next(hints, None) if typed else None
             none = "There is no further hint. Type 'show' for the solution." if typed else HELP

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from stepreg.course.judging import MISSED, estimate_ranges, wrong_points
-from stepreg.course.markers import Markers, in_own_words
+from stepreg.course.markers import Markers
 from stepreg.course.variant import Field, Variant
 
 
@@ -26,7 +26,11 @@ def _number(field: Field, markers: Markers) -> dict[str, Any]:
         bands = markers.marker(field.id).bands(f"answer {field.id}")
         intervals = [
             _interval(
-                b.low, b.high, b.credit, b.verdict, *in_own_words(key, b.mistakes, b.feedback)
+                b.low,
+                b.high,
+                b.credit,
+                b.verdict,
+                *markers.in_own_words(field.id, b.mistakes, b.feedback),
             )
             for b in bands
         ]

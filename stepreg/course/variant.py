@@ -19,6 +19,10 @@ Kind: TypeAlias = Literal[
 ]
 
 
+#: The `latex` of an answer that the author gave no name.
+UNNAMED = r"\text{answer}"
+
+
 class Stored(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -31,6 +35,11 @@ class Field(Stored):
     label: str
     options: list[Content] = []
     variables: list[str] = []
+
+    @property
+    def unit(self) -> str:
+        """Of a lone number or an interval's end, whose label is like `Answer (kg)`."""
+        return self.label.partition(" (")[2].removesuffix(")")
 
 
 class Part(Stored):

@@ -9,19 +9,28 @@ from dataclasses import replace
 from stepreg.algebra.decimals import decimal
 from stepreg.algebra.tree import Number, Symbol
 from stepreg.course import charts
-from stepreg.course.content import Content, Spans, blocks, inline, math, words
+from stepreg.course.content import Content, Spans, blank, blocks, inline, math, words
 from stepreg.course.language.templates import written
 from stepreg.course.markers import Markers
-from stepreg.course.variant import Field, FieldKey, Part, Question, Term, Variant
+from stepreg.course.variant import UNNAMED, Field, FieldKey, Part, Question, Term, Variant
 from stepreg.document import Block, Document, Heading, Items, Math, Paragraph, Styled
 from stepreg.formulas import Question as Options
 from stepreg.syntax import parse_arithmetic
 from stepreg.working import Subject, worked, worked_expression
 
+#: Answers are asked for as decimals, so a fraction much longer than 43/35 is only noise.
+FRACTION_DIGITS = 5
+
 
 def question_document(question: Question) -> Document:
-    parts = [block for part in question.parts for block in part_blocks(part)]
+    parts = [block for part in question.parts for block in part_blocks(_with_unit(part))]
     return Document(question.title, [*blocks(question.story), *parts])
+
+
+def _with_unit(part: Part) -> Part:
+    """With no box for the unit to stand beside, it goes in the note."""
+    unit = part.fields[0].unit if part.kind in ("number", "interval") else ""
+    return part.model_copy(update={"note": f"{part.note} Unit: {unit}."}) if unit else part
 
 
 def part_blocks(part: Part) -> list[Block]:
@@ -46,7 +55,7 @@ def _to_answer(part: Part) -> Iterator[Block]:
         yield Paragraph(inline(part.layout["content"]))
     for field in part.fields:
         if field.type == "menu":
-            yield Paragraph(f"[{field.id}] is one of:")
+            yield Paragraph(f"{blank(field.id)} is one of:")
         if field.options:
             yield from _options(field)
 
@@ -117,13 +126,15 @@ class _Solver:
         own = [name for name in tree.names() if is_mixed or name not in subject.sheet.graph]
         tree = tree.substitute({name: Symbol(f"{name}'", key.terms[name].latex) for name in own})
         sheet = subject.sheet.replacing({f"{name}'": subject.sheet[name] for name in own})
-        yield worked_expression(replace(subject, sheet=sheet), tree, math(key.target.latex))
+        left = None if key.target.latex == UNNAMED else math(key.target.latex)
+        yield worked_expression(replace(subject, sheet=sheet), tree, left)
 
     def _subject(self, home: int) -> Subject:
         basis, model = self.markers.key.bases[home], self.markers.models[home]
         sheet = self.markers.sheet_with(home, earlier_answers=True)
         response, *predictors = basis.names
-        return Subject(sheet, Options.of(**basis.options), response, tuple(predictors), model)
+        options = Options.of(**basis.options)
+        return Subject(sheet, options, response, tuple(predictors), model, FRACTION_DIGITS)
 
     def _steps(self, home: int, names: list[str]) -> Iterator[Block]:
         subject = self._subject(home)
@@ -182,7 +193,8 @@ def _answer(part: Part, keys: list[FieldKey]) -> Iterator[Block]:
     elif part.fields[0].options:
         yield from _right_choices(label, *pairs[0])
     else:
-        yield Paragraph([label, " " + " to ".join(key.answer.replace("-", "−") for key in keys)])
+        numbers, unit = " to ".join(k.answer.replace("-", "−") for k in keys), part.fields[0].unit
+        yield Paragraph([label, f" {numbers}{unit if unit in ('', '%') else ' ' + unit}"])
 
 
 def _right(field: Field, key: FieldKey) -> list[Content]:

@@ -83,11 +83,11 @@ def exact_tree(value: Real) -> Expr:
     return fraction if value > 0 else -fraction
 
 
-def helpful_exact_form(value: Real) -> Expr | None:
+def helpful_exact_form(value: Real, fraction_digits: int = HELPFUL_DIGITS) -> Expr | None:
     """The exact value, if there is one and it is short enough to be worth printing."""
     if not value.is_exact:
         return None
-    is_short = abs(value.q.numerator) * value.q.denominator < 10 ** (HELPFUL_DIGITS - 1)
+    is_short = abs(value.q.numerator) * value.q.denominator < 10 ** (fraction_digits - 1)
     return exact_tree(value) if is_short or in_full(value, HELPFUL_DIGITS) else None
 
 

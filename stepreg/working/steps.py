@@ -55,6 +55,7 @@ class Step:
     value: Real | None
     shown: str
     terms: Expr | None = None  #: a short column total, written out as 1 + 2 + 3
+    fraction_digits: int = HELPFUL_DIGITS
 
     def equation(self) -> Equation:
         """Symbol = formula = substitution = exact value ≈ decimal, saying nothing twice."""
@@ -62,7 +63,7 @@ class Step:
         if numbers := self.substitution or self.terms:
             links.append(Link("=", Math.of(numbers)))
         if self.value is not None:
-            links += value_links(self.value, self.shown)
+            links += value_links(self.value, self.shown, self.fraction_digits)
         different = {link.right.text: link for link in reversed(links)}
         different.pop(self.symbol.text, None)
         return Equation(
@@ -81,13 +82,13 @@ class Step:
         }
 
 
-def value_links(value: Real, text: str) -> list[Link]:
+def value_links(value: Real, text: str, fraction_digits: int = HELPFUL_DIGITS) -> list[Link]:
     """The end of a chain: the exact value if that helps, and the decimal."""
     if text.startswith("<"):
         return [Link("<", Math.of(Number(text.removeprefix("< "))))]
     if value == Fraction(text) and (value.is_exact or figures_in(text) < HELPFUL_DIGITS):
         return [Link("=", Math.of(Number(text)))]
-    exact = helpful_exact_form(value)
+    exact = helpful_exact_form(value, fraction_digits)
     return [*([Link("=", Math.of(exact))] if exact else []), Link("≈", Math.of(Number(text)))]
 
 
@@ -97,20 +98,24 @@ def work(subject: Subject, name: str) -> Step:
     symbol, text = subject.symbol(name), subject.decimal(name)
     if route is None or len(route.inputs) > MOST_INPUTS:
         solved = SOLVED_WITH_WEIGHTS if subject.setting.weighted else SOLVED
-        return Step(name, symbol, solved.get(name) if subject.model else None, None, value, text)
+        formula = solved.get(name) if subject.model else None
+        return Step(name, symbol, formula, None, value, text, None, subject.fraction_digits)
     substitution = _substitution(subject, route.tree, value, text)
-    terms = _terms(subject, route.tree)
-    return Step(name, symbol, Math.of(route.tree), substitution, value, text, terms)
+    formula, terms = Math.of(route.tree), _terms(subject, route.tree)
+    return Step(name, symbol, formula, substitution, value, text, terms, subject.fraction_digits)
 
 
-def worked_expression(subject: Subject, tree: Expr, left: Math) -> Equation:
-    """A line of working for any arithmetic on quantities, such as b1 + b3."""
+def worked_expression(subject: Subject, tree: Expr, left: Math | None) -> Equation:
+    """A line of working for any arithmetic on quantities, such as b1 + b3. `left` names it."""
     graph = subject.sheet.graph
     tree = tree.substitute({name: graph[name].symbol for name in tree.names() if name in graph})
     value = subject.sheet.evaluate(tree)
     text = "undefined" if value is None else shown(value, subject.question.digits)
     substitution = _substitution(subject, tree, value, text)
-    return Step("", left, Math.of(tree), substitution, value, text).equation()
+    if isinstance(substitution, Number):  # as for |t|: it is only the result, rounded
+        substitution = None
+    formula, digits = Math.of(tree), subject.fraction_digits
+    return Step("", left or formula, formula, substitution, value, text, None, digits).equation()
 
 
 def _substitution(subject: Subject, tree: Expr, value: Real | None, text: str) -> Expr | None:

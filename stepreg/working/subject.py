@@ -9,7 +9,7 @@ from stepreg.algebra.functions import Value
 from stepreg.document import Math
 from stepreg.formulas import Question, Setting, Sheet
 from stepreg.model import Model
-from stepreg.working.numbers import figures_for, in_prose, shown
+from stepreg.working.numbers import HELPFUL_DIGITS, figures_for, in_prose, shown
 
 P_VALUES = {"p_bj", "f_p", "partial_f_p"}
 
@@ -23,6 +23,7 @@ class Subject:
     response: str = "y"
     predictors: tuple[str, ...] = ("x",)
     model: Model | None = None
+    fraction_digits: int = HELPFUL_DIGITS  #: a result's fraction is left out if it has more
 
     @staticmethod
     def of(model: Model, question: Question) -> Subject:

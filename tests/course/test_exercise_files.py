@@ -21,6 +21,7 @@ SLOPE = "## Slope\nnumber: b1"
         ("let: {a: x[1]}", "## Q\nnumber: a", 4, "a line of its own"),
         ("let:\n  a: &one 1\n  b: *one", SLOPE, 6, "aliases"),
         ("let: " + "[" * 50 + "]" * 50, SLOPE, 4, "nested"),
+        ("credit: Café m²\nmodel: `a b` ~ x", SLOPE, 5, "start with a backtick"),
         ("credit: a: b", SLOPE, 4, "not valid YAML"),
         ("data:\n  n: 5000\n  x: sequence()", SLOPE, 5, "from 3 to 1,000"),
         ("data:\n  n: 5\n  x: [1, 2]", SLOPE, 6, "each of the 5 rows"),

@@ -43,6 +43,17 @@ def test_a_prediction_from_given_numbers_says_where_it_is(tmp_path):
     assert "At hours = 5, the prediction for mark is 13." in solution.to_text()
 
 
+@pytest.mark.external
+def test_a_choice_is_named_with_its_mathematics(browser, tmp_path):
+    body = "## Q\n- [x] $b_1 < 0$\n- [ ] It is $x^2$\n  why: No."
+    tab = browser.new_page()
+    tab.set_content(form_html(draw(tmp_path, "level: 1", body).question))
+    for name in ("b₁ < 0", "It is x²"):
+        assert tab.locator(f'input[aria-label="{name}"]').count() == 1
+        assert tab.get_by_role("radio", name=name, exact=True).count() == 1
+    tab.close()
+
+
 @pytest.fixture
 def form(browser):
     variant = find(SAMPLE).draw(1)

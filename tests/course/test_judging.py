@@ -147,3 +147,29 @@ def test_an_answer_to_no_part_is_refused(variant):
 @given(st.text("0123456789xe.,+-*/^()= %<`\\", max_size=12))
 def test_nothing_typed_stops_the_marking(variant, typed):
     assert 0 <= variant.check(dict.fromkeys("aefgi", typed)).score <= 5
+
+
+def test_an_authors_kind_words_are_not_taken_for_the_verdict(tmp_path):
+    variant = draw(tmp_path, MARKS, "## Q\nnumber: b1\nwrong: 5 * b1\n  why: Right idea.")
+    assert plain(variant.check(a="6.143").marks["a"].said()) == "Not right. Right idea."
+
+
+def test_a_wrong_answers_feedback_belongs_to_its_own_part(tmp_path):
+    body = """
+    ## First
+    number: u = 20 / 10
+    wrong: 23 / 10
+      why: Not 23.
+      mistake: sign-lost
+    ## Second
+    number: 210 - 100 * u
+    wrong: 500 - u
+      why: Not 500.
+    """
+    variant = draw(tmp_path, "level: 1", body)
+    # The first part's wrong answer leads to 210 − 230.
+    alone = variant.check(b="-20.0").marks["b"]
+    assert plain(alone.feedback).endswith("earlier answer leads to. About that answer: Not 23.")
+    assert alone.mistakes == ("sign-lost",)
+    assert plain(variant.check(b="498").marks["b"].feedback) == "Not 500."
+    assert variant.check(a="2", b="-20.0").marks["b"].verdict == "wrong"

@@ -44,3 +44,15 @@ def test_a_wrong_answer_that_is_always_the_key_is_found(tmp_path):
 def test_a_fault_on_a_rare_seed_is_found_with_that_seed(tmp_path):
     found = messages(tmp_path, "let:\n  i: integer(1, 7)\n" + MARKS.strip(), "## Q\nnumber: y[i]")
     assert "own.md:12: Places are counted from 1 to 6" in found and "(seed " in found
+
+
+def test_the_part_with_the_long_choice_is_the_one_named(tmp_path):
+    fair = "## Q\n- [heads] Heads\n  why: No.\n- [not heads] Tails\n  why: No.\n"
+    long = '## R\n- [x] {{ "Heads" if heads else "Tails" }}, at length\n- [ ] Edge\n  why: No.'
+    found = messages(tmp_path, COIN, fair + long)
+    assert "own.md:12: Always picking the longest" in found and "Lengthen a wrong choice" in found
+
+
+def test_a_few_seeds_do_not_vouch_for_the_choices(tmp_path, run):
+    path = write(tmp_path, COIN, "## Q\n- [x] Heads\n- [ ] Tails\n  why: No.")
+    assert "It takes 100 seeds" in run("exercises", "verify", path, "--seeds", 5)[1]

@@ -1,4 +1,6 @@
+import re
 import zipfile
+from base64 import b64decode
 from collections import Counter
 
 import pytest
@@ -333,3 +335,15 @@ def test_the_command_says_what_happened(room, run):
     assert "To look at: 1 student and 1 stray file." in out
     assert run("grade", room.root, folder)[0] == 2
     assert "grading replaces" in run("grade", room.folder, room.folder / "results/grades.csv")[2]
+
+
+def test_feedback_says_not_right_in_one_whole_sentence(room):
+    grade(room.folder, [room.hand_in({"a.json": room.page("007").saved({"1a": "98765"})})])
+    assert "Not right, and no common" in re.sub("<[^>]*>", "", room.feedback("007"))
+
+
+def test_the_report_counts_whole_students(room):
+    grade(room.folder, [room.hand_in({"a.json": room.page("007").saved()})])
+    [picture] = re.findall(r"svg\+xml;base64,([^\"]+)", room.report())
+    ticks = re.findall(r">([\d.]+)</text>", b64decode(picture).decode())
+    assert "1" in ticks and all(tick.isdigit() for tick in ticks)

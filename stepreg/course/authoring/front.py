@@ -71,6 +71,11 @@ def read_front(code: Code) -> Entries:
         tree = yaml.compose(code.text, _LOADER)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
+        if mark and code.text.startswith("`", mark.index):
+            raise _at(code, mark).fault(
+                "YAML lets nothing start with a backtick. Put a model in quotation marks, as in "
+                'model: "`Weekly sales` ~ area", and an expression in round brackets.'
+            ) from None
         raise _at(code, mark).fault(
             f"This is not valid YAML ({getattr(error, 'problem', 'a control character')}). Indent "
             "with spaces. Put text that holds ': ' or starts with {{ in quotation marks, and an "

@@ -13,12 +13,14 @@ from stepreg.course.authoring.exercise import Exercise
 from stepreg.course.content import words
 from stepreg.course.form import form_html
 from stepreg.course.language.code import Code
-from stepreg.course.markers import Markers, own_wrong
+from stepreg.course.markers import Markers
 from stepreg.course.variant import Field, Part, Variant
 from stepreg.errors import InputError
 
 #: A way of guessing fails an exercise if it is this many standard errors better than chance.
 LUCK = 3.5
+#: With fewer seeds, that much luck would hide a choice that is right three times in four.
+SEEDS_FOR_GUESSING = 100
 #: Fewer seeds cannot show that something always happens.
 LEAST_SEEDS = 3
 #: A mistake that is this far from the key, as a share of it, must not get full marks.
@@ -32,6 +34,8 @@ class Findings:
     faults: dict[str, str] = field(default_factory=dict)  #: each with the first seed to show it
     seconds: list[float] = field(default_factory=list)
     guesses: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    #: For each way of guessing, how much of its lead over chance comes from the part at each line.
+    leads: dict[str, dict[int, float]] = field(default_factory=lambda: defaultdict(dict))
 
     def messages(self) -> list[str]:
         return [f"{fault} (seed {seed})" if seed else fault for fault, seed in self.faults.items()]
@@ -71,14 +75,14 @@ def verify(exercise: Exercise, seeds: Iterable[int | str], written: int = 10) ->
                 found.faults.setdefault(fault, seed)
             for fault, is_clash in _clashes(exercise, variant):
                 clashes[fault].add(is_clash)
-            _guess(variant, found.guesses, rights)
+            _guess(variant, found, rights)
         except InputError as error:
             is_placed = str(error).startswith(str(exercise.path))
             found.faults.setdefault(str(error) if is_placed else f"{exercise.path}: {error}", seed)
             break
     if len(found.seconds) >= LEAST_SEEDS:
         found.faults |= {fault: "" for fault, seen in clashes.items() if seen == {True}}
-    found.faults |= dict.fromkeys(_guessable(exercise, found.guesses, rights), "")
+    found.faults |= dict.fromkeys(_guessable(exercise, found, rights), "")
     return found
 
 
@@ -114,7 +118,7 @@ def _wrongs_that_pass(variant: Variant, field: Field, markers: Markers) -> Itera
         )
         return
     for mistake, value in markers.wrong_values(field.id):
-        own = own_wrong(key, mistake)
+        own = markers.own_wrongs(field.id).get(mistake)
         is_distinct = abs(value - key.target.value) > DISTINCT * abs(key.target.value)
         if math.isfinite(value) and is_distinct and key.tolerance is None:
             mark = markers.mark({field.id: f"{value:#.6g}"})[field.id]
@@ -126,9 +130,8 @@ def _clashes(exercise: Exercise, variant: Variant) -> Iterator[tuple[str, bool]]
     """For each of the author's wrong numbers: a complaint, and whether it holds this time."""
     markers = Markers(variant.key)
     for name, key in variant.key.fields.items():
-        near = (
-            [own_wrong(key, mistake) for mistake in markers.confusable(name)] if key.wrongs else []
-        )
+        own = markers.own_wrongs(name)
+        near = [own.get(mistake) for mistake in markers.confusable(name)] if own else []
         for wrong in key.wrongs if key.target else []:
             answer = re.sub(r"`| in \d+", "", wrong.answer)
             complaint = (
@@ -147,11 +150,13 @@ _STRATEGIES: dict[str, Callable[[list[str]], set[int]]] = {
     "first": lambda options: {1},
     "longest": _longest,
 }
+_CURES = {
+    "first": "Let the choices be shuffled, or the right one move.",
+    "longest": "Lengthen a wrong choice, or move the right one's reasons to 'explain:'.",
+}
 
 
-def _guess(
-    variant: Variant, guesses: dict[str, Tally], rights: dict[int, list[tuple[str, float]]]
-) -> None:
+def _guess(variant: Variant, found: Findings, rights: dict[int, list[tuple[str, float]]]) -> None:
     """A tie for the longest is settled at random. A sentence is won only by winning every gap."""
     for part in variant.question.parts:
         if part.kind == "point":
@@ -162,7 +167,9 @@ def _guess(
         chance = math.prod(1 / len(each.options) for each in part.fields)
         for name, strategy in _STRATEGIES.items():
             wins = [_win(strategy(_texts(each)), variant, each) for each in part.fields]
-            guesses[name].add(math.prod(wins), chance)
+            found.guesses[name].add(math.prod(wins), chance)
+            leads, line = found.leads[name], variant.key.lines[part.id]
+            leads[line] = leads.get(line, 0) + math.prod(wins) - chance
         rights[variant.key.lines[part.id]].append((_right_words(variant, part), chance))
 
 
@@ -190,12 +197,13 @@ def _right_words(variant: Variant, part: Part) -> str:
 
 
 def _guessable(
-    exercise: Exercise, guesses: dict[str, Tally], rights: dict[int, list[tuple[str, float]]]
+    exercise: Exercise, found: Findings, rights: dict[int, list[tuple[str, float]]]
 ) -> Iterator[str]:
-    for name, tally in guesses.items():
+    for name, tally in found.guesses.items():
         if tally.beats_chance:
-            message = f"Always picking the {name} choice wins {tally} by chance."
-            yield str(_place(exercise, min(rights)).fault(message))
+            message = f"Always picking the {name} choice wins {tally} by chance. {_CURES[name]}"
+            line = max(found.leads[name], key=found.leads[name].__getitem__)
+            yield str(_place(exercise, line).fault(message))
     for line, answers in rights.items():
         commonest, _ = Counter(text for text, _ in answers).most_common(1)[0]
         tally = Tally()

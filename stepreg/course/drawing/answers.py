@@ -20,7 +20,7 @@ from stepreg.course.language.code import Code
 from stepreg.course.language.expressions import evaluate
 from stepreg.course.language.functions import decimals_of
 from stepreg.course.language.templates import holds, render
-from stepreg.course.variant import Basis, FieldKey, Term, Wrong
+from stepreg.course.variant import UNNAMED, Basis, FieldKey, Term, Wrong
 from stepreg.errors import did_you_mean
 from stepreg.formulas import Sheet
 from stepreg.marking import MISTAKES, Precision
@@ -111,8 +111,7 @@ class Answers:
         names = tree.names()
         home = self.terms[names[0]].basis if names else self._basis(None)
         value = value_at(tree, {name: self.terms[name].value for name in names})
-        latex = rf"\text{{{escape_latex(name.replace('_', ' ') or 'answer')}}}"
-        return Term(basis=home, name=f"answer {field}", value=value, latex=latex)
+        return Term(basis=home, name=f"answer {field}", value=value, latex=_latex_of(name))
 
     def _name_in(self, home: int, symbol: str) -> str:
         """At home a quantity has its own name; abroad, it also says where it is from."""
@@ -121,6 +120,13 @@ class Answers:
 
     def _stored(self, home: int, tree: Expr) -> str:
         return stored(tree.substitute({n: Symbol(self._name_in(home, n)) for n in tree.names()}))
+
+
+def _latex_of(name: str) -> str:
+    """An answer's name in a solution: a symbol if it is like `h` or `b1`, and otherwise words."""
+    if symbol := re.fullmatch(r"([A-Za-z])_?(\d*)", name):
+        return f"{symbol[1]}_{{{symbol[2]}}}" if symbol[2] else symbol[1]
+    return rf"\text{{{escape_latex(name.replace('_', ' '))}}}" if name else UNNAMED
 
 
 def wrongs_of(part: PartSource, world: World, place: int = 1) -> list[OptionSource]:

@@ -13,6 +13,7 @@ from stepreg.algebra.decimals import decimal
 from stepreg.course import charts
 from stepreg.course.content import Content, Spans, blocks, inline, words
 from stepreg.course.variant import Field, Part, Question
+from stepreg.document import Document
 from stepreg.document.html import Html
 
 
@@ -156,7 +157,8 @@ class Form:
     def _choices(self, field: Field) -> str:
         has_plots = any(block["type"] == "plot" for option in field.options for block in option)
         labels = [
-            f"<label>{self._tick(field, number)}{self._option(number, option)}</label>"
+            f"<label>{self._tick(field, number, _name(option))}"
+            f"{self._option(number, option)}</label>"
             for number, option in enumerate(field.options, 1)
         ]
         return f'<div class="sr-choices{" sr-plots" * has_plots}">{"".join(labels)}</div>'
@@ -184,3 +186,13 @@ class Form:
             for (left, top), row, x, y in sorted(points)
         ]
         return f'<div class="sr-picker">{charts.svg(plot)}{"".join(buttons)}</div>'
+
+
+def _name(option: Content) -> str:
+    """Browsers leave mathematics out of the name that they take from a label, so spell it."""
+    spans = [span for block in option for span in block.get("content", [])]
+    has_maths = any(isinstance(span, dict) and "math" in span for span in spans)
+    is_drawn = any(block["type"] in ("equation", "matrix") for block in option)
+    if not (has_maths or is_drawn):
+        return ""
+    return f' aria-label="{escape(" ".join(Document("", blocks(option)).to_text().split()))}"'

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from stepreg.course.assignments.page import asset, heading, top
 from stepreg.course.assignments.spreadsheets import points_text
 from stepreg.course.assignments.store import Paper, Record
-from stepreg.course.content import blocks, inline
+from stepreg.course.content import blank, blocks, inline
 from stepreg.course.grading.overrides import TOTAL, Override
 from stepreg.course.grading.scoring import Grade, PartGrade
-from stepreg.course.judging import Mark
 from stepreg.course.variant import Field, Part, Variant
 from stepreg.course.writing import is_words, part_blocks, part_solutions, prompt_blocks
 from stepreg.document import Block, Details, Note, Paragraph, Span, Styled
@@ -67,21 +66,14 @@ def _asked(part: Part) -> list[Block]:
 def _marked(part: Part, marked: PartGrade) -> Iterator[Block]:
     for field in part.fields:
         typed, mark = marked.typed[field.id], marked.marks[field.id]
-        label = f"[{field.id}]" if part.layout else field.label
+        label = blank(field.id) if part.layout else field.label
         start = Styled(f"{label if len(part.fields) > 1 else 'Your answer'}: ", "muted")
         answer = (
             [start, *_in_full(field, typed), " "] if typed else [start] * (len(part.fields) > 1)
         )
-        yield Paragraph([*answer, *_said(mark)])
+        yield Paragraph([*answer, *mark.said()])
     whose = ", set by your instructor" if marked.is_overridden else ""
     yield Paragraph(Styled(_out_of(marked.score, marked.out_of) + whose, "muted"))
-
-
-def _said(mark: Mark) -> list[Span]:
-    """Practice says "Not yet", but here there is no other try."""
-    verdict, *feedback = mark.said()
-    is_wrong = mark.verdict in ("mistake", "wrong")
-    return [Styled("Not right.", "bad") if is_wrong else verdict, *feedback]
 
 
 def _in_full(field: Field, typed: str) -> list[Span]:

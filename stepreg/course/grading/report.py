@@ -125,7 +125,8 @@ def _scores(record: Record, grades: Sequence[Grade]) -> Iterator[Block]:
     yield Heading("Scores")
     yield from blocks([_histogram(record, grades)])
     header = ["Part", "Asks", "Points", "Mean", "Full marks", "Blank"]
-    yield Table(header, [_part_row(name, marked) for name, marked in parts.items()])
+    rows = [_part_row(name, marked) for name, marked in parts.items()]
+    yield Table(header, rows, caption="Each part is worded as one of the students saw it.")
 
 
 def _histogram(record: Record, grades: Sequence[Grade]) -> dict[str, object]:
@@ -137,6 +138,7 @@ def _histogram(record: Record, grades: Sequence[Grade]) -> dict[str, object]:
         "style": "bars",
         "x": [10 * tenth + 5 for tenth in range(10)],
         "y": counts,
+        "y_range": [0, 5],  # at least, so that no tick is at half a student
         "x_label": "Total (% of the points)",
         "y_label": "Students",
         "title": "",

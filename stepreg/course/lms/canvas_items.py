@@ -9,8 +9,8 @@ from decimal import Decimal
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-from stepreg.course.content import inline, words
-from stepreg.course.lms.gaps import Gap, Range, Task
+from stepreg.course.content import blank, inline, words
+from stepreg.course.lms.gaps import Gap, Range, Task, with_gaps
 from stepreg.course.lms.markup import Markup
 from stepreg.course.lms.quiz import add
 from stepreg.document.characters import one_line
@@ -72,11 +72,13 @@ def item_xml(
 
 def _asked(item: Item, markup: Markup) -> str:
     task, gap = item.task, item.gaps[0]
-    notes = [f"Give [{gap.field.id}]." if task.layout else f"{gap.label}:"] if gap.ranges else []
+    request = f"Give {blank(gap.field.id)}." if task.layout else f"{gap.label}:"
+    notes = [request] if gap.ranges else []
     if power := _power(gap):
         notes.insert(0, f"Multiply your answer by {10**power:,} before you type it.")
     last = f"<p>{markup.label(' '.join(notes))}</p>" if notes else ""
-    return markup.content([*task.asked, *task.layout]) + last
+    menus = {each.field.id: f"[{each.field.id}]" for each in item.gaps if each.field.type == "menu"}
+    return markup.content(task.asked) + with_gaps(markup.content(task.layout), menus) + last
 
 
 def _power(gap: Gap) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 from stepreg.algebra.decimals import decimal
 from stepreg.course import charts
 from stepreg.course.assignments.store import part_points
-from stepreg.course.content import Content, Spans, paragraph
+from stepreg.course.content import Content, Spans, blank, paragraph
 from stepreg.course.variant import Field, Part, Variant
 from stepreg.course.writing import part_solutions
 from stepreg.document import Block, Paragraph
@@ -51,7 +52,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class Task:
-    """One part. `asked` is its prompt, and any table, sentence or plots, with [a1] for a gap."""
+    """One part. `asked` is its prompt, and any table, sentence or plots, with gaps as blanks."""
 
     part: Part
     points: float
@@ -96,6 +97,12 @@ def _layout(part: Part) -> Content:
     if part.kind == "table":
         return [{"type": "table", **part.layout}]
     return [paragraph(*part.layout["content"])] if part.kind == "sentence" else []
+
+
+def with_gaps(html: str, gaps: Mapping[str, str]) -> str:
+    """Put a system's own code, given by field, in the place of each printed blank."""
+    codes = {blank(field): code for field, code in gaps.items()}
+    return re.sub(r"\[[\w ]+\]", lambda found: codes.get(found[0], found[0]), html)
 
 
 def _has_pictures(field: Field) -> bool:

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 
 from stepreg.course.assignments.sharing import each
 from stepreg.course.content import Spans, inline, words
-from stepreg.course.lms.gaps import Gap, Option, Range, Task, labelled
+from stepreg.course.lms.gaps import Gap, Option, Range, Task, labelled, with_gaps
 from stepreg.course.lms.markup import Markup
 from stepreg.course.lms.quiz import Version, add, xml_file
 
@@ -70,7 +70,7 @@ def _part(task: Task, weight: int, markup: Markup) -> str:
     gaps = {gap.field.id: _gap(gap, weight, markup) for gap in task.gaps}
     asked, layout = _inert(markup.content(task.asked)), _inert(markup.content(task.layout))
     if layout:
-        return asked + re.sub(r"\[(\w+)\]", lambda found: gaps.get(found[1], found[0]), layout)
+        return asked + with_gaps(layout, gaps)
     labels = {gap.field.id: _inert(markup.inline(gap.label)) for gap in task.gaps}
     return asked + "".join(f"<div>{labels[id]} {gaps[id]}</div>" for id in gaps)
 

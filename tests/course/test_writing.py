@@ -1,0 +1,48 @@
+"""How questions and solutions read."""
+
+import pytest
+from exercise_files import MARKS, draw
+
+
+def solution(folder, front, body):
+    return " ".join(draw(folder, front, body).solution().to_text().split())
+
+
+def test_arithmetic_with_no_name_starts_with_its_formula(tmp_path):
+    text = solution(tmp_path, MARKS, "## Q\nnumber: 10 * b1")
+    assert "10·b₁ = 10 × 1.229 = 86/7 ≈ 12.29" in text and "answer =" not in text
+
+
+@pytest.mark.parametrize(("name", "shown"), [("h2", "h₂"), ("d", "d"), ("big_gap", "big gap")])
+def test_a_name_like_a_symbol_is_printed_as_one(tmp_path, name, shown):
+    assert f" {shown} = 10·b₁" in solution(tmp_path, MARKS, f"## Q\nnumber: {name} = 10 * b1")
+
+
+def test_a_long_fraction_is_left_out(tmp_path):
+    text = solution(tmp_path, "given: {b1: -4.737, se_b1: 1.756}", "## Q\nnumber: abs(t_b1)")
+    assert "|t| ≈ 2.698" in text and "4737/1756" not in text
+
+
+@pytest.mark.parametrize(
+    ("given", "line"),
+    [
+        ("n: 22, sse: 140, sst: 218", "F = MSR / MSE = 78/7"),
+        ("n: 22, sse: 140, ssr: 78", "F = MSR / MSE = 78/7"),
+        ("n: 22, r_squared: 0.5, sst: 218", "F = (R² /"),
+    ],
+)
+def test_f_goes_through_r_squared_only_if_that_is_given(tmp_path, given, line):
+    assert line in solution(tmp_path, f"model: y ~ x\ngiven: {{{given}}}", "## Q\nnumber: f")
+
+
+def test_a_unit_is_in_the_question_and_in_the_answer(tmp_path):
+    body = "## Q\nnumber: b1\nunit: kg (dry)\n## R\nnumber: 100 * r_squared\nunit: %"
+    assert "Unit: kg (dry)." in draw(tmp_path, MARKS, body).document().to_text()
+    text = solution(tmp_path, MARKS, body)
+    assert "Answer: 1.229 kg (dry)" in text and "Answer: 85.67%" in text
+
+
+def test_the_blanks_of_part_b_do_not_look_like_slopes(tmp_path):
+    body = "## Q\nnumber: b1\n## R\n| A | B |\n|---|---|\n| [[ssr]] | [[sse]] |"
+    text = draw(tmp_path, MARKS, body).document().to_text()
+    assert "[blank 2]" in text and "b1" not in text
