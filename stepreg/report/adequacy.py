@@ -1,7 +1,6 @@
 """Step 5 of the report: the conditions with their plots, and the unusual rows."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Any
 
 from stepreg.analysis.axes import Axis, fitted_axis, predictor_axes, row_axis
@@ -56,10 +55,10 @@ def _without_the_influential(
         )
 
 
-def _draw(name: str, *arguments: Any) -> Any:
+def _plots() -> Any:
     from stepreg.plots import residuals
 
-    return getattr(residuals, name)(*arguments)
+    return residuals
 
 
 def _figures(model: Model, conditions: Conditions) -> dict[str, list[Block]]:
@@ -68,7 +67,7 @@ def _figures(model: Model, conditions: Conditions) -> dict[str, list[Block]]:
         "constant_variance": [_size_figure(model, conditions.constant_variance)],
         "normality": [
             lazy_figure(
-                partial(_draw, "plot_normality", model),
+                lambda: _plots().plot_normality(model),
                 "A normal Q–Q plot of the residuals, and their histogram.",
                 "With normal errors the points follow the line, and few leave its 95% band. "
                 "A bow shows skew, and an S shape unusual tails.",
@@ -90,7 +89,7 @@ def _axes(model: Model, finding: Finding) -> tuple[Sequence[Axis], str]:
 def _residual_figure(model: Model, finding: Finding) -> Figure:
     axes, some = _axes(model, finding)
     return lazy_figure(
-        partial(_draw, "plot_residual_grid", model, axes),
+        lambda: _plots().plot_residual_grid(model, axes),
         f"The residuals against {joined([axis.name for axis in axes])}.",
         f"Each panel should be a level band about 0. A curved line is a local average.{some}",
     )
@@ -99,7 +98,7 @@ def _residual_figure(model: Model, finding: Finding) -> Figure:
 def _size_figure(model: Model, finding: Finding) -> Figure:
     axes, some = _axes(model, finding)
     return lazy_figure(
-        partial(_draw, "plot_residual_grid", model, axes, True),
+        lambda: _plots().plot_residual_grid(model, axes, absolute=True),
         f"The sizes of the residuals against {joined([axis.name for axis in axes])}.",
         f"With constant variance, the sizes are about the same right across each panel.{some}",
     )
@@ -107,7 +106,7 @@ def _size_figure(model: Model, finding: Finding) -> Figure:
 
 def _time_figure(model: Model, time: Axis) -> Figure:
     return lazy_figure(
-        partial(_draw, "plot_residuals", model, time),
+        lambda: _plots().plot_residuals(model, time),
         f"The residuals against {time.name}.",
         "Long runs above or below 0 show errors that carry over from one time to the next.",
     )
@@ -116,7 +115,7 @@ def _time_figure(model: Model, time: Axis) -> Figure:
 def _lineup(model: Model) -> Details:
     seed = model.n
     figure = lazy_figure(
-        partial(_draw, "plot_lineup", model, seed),
+        lambda: _plots().plot_lineup(model, seed),
         "Twelve plots of residuals against fitted values, of which one is real.",
         "Eleven of these are simulated from errors that meet every condition. If you can pick "
         "out the real one, its pattern is unlikely to be chance.",
