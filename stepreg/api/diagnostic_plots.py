@@ -10,7 +10,7 @@ from stepreg.analysis.axes import axis_named
 from stepreg.analysis.influence import Cutoffs, as_rows
 from stepreg.api.base import FitBase
 from stepreg.errors import InputError, did_you_mean
-from stepreg.model.wording import listed
+from stepreg.phrases import listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,7 +11,7 @@ from stepreg.document import Block, Document, Note, Paragraph, Styled, Table
 from stepreg.document.files import write_file
 from stepreg.document.terminal import write
 from stepreg.errors import InputError
-from stepreg.model.wording import listed
+from stepreg.phrases import listed
 
 EXAMPLES = """examples:
   stepreg data

@@ -49,7 +49,7 @@ def add_reading(parser: ArgumentParser) -> None:
 def fit_from(args: Namespace) -> Fit:
     from stepreg.api.fit import fit
     from stepreg.data import read_table
-    from stepreg.model.wording import listed
+    from stepreg.phrases import listed
 
     if "~" in args.data and "~" not in args.formula:
         raise InputError(

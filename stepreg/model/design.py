@@ -17,7 +17,7 @@ from stepreg.model.coding import code_terms, column_values
 from stepreg.model.inputs import Cases, Floats, Positions
 from stepreg.model.terms import Specification
 from stepreg.model.variables import Column, Variable, levels_of
-from stepreg.model.wording import counted
+from stepreg.phrases import counted
 
 INTERCEPT = "(Intercept)"
 

@@ -6,7 +6,8 @@ from stepreg.errors import InputError
 from stepreg.model.design import Design
 from stepreg.model.inputs import Floats
 from stepreg.model.model import Model
-from stepreg.model.wording import listed, rows_text
+from stepreg.model.wording import rows_text
+from stepreg.phrases import listed
 
 
 def nested(first: Model, second: Model) -> tuple[Model, Model]:

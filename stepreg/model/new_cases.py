@@ -14,7 +14,7 @@ from stepreg.data.table import meant
 from stepreg.errors import InputError
 from stepreg.model.design import Design
 from stepreg.model.inputs import Cases, Floats, Input, Mask, any_of, is_several, known_level
-from stepreg.model.wording import listed
+from stepreg.phrases import listed
 
 _NUMBERS = Input("number", np.empty(0))
 

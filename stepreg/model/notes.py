@@ -7,7 +7,8 @@ from stepreg.model.design import Design
 from stepreg.model.solution import Solution
 from stepreg.model.solving import Solved
 from stepreg.model.variables import are_dates, is_factor
-from stepreg.model.wording import combination_text, counted, listed, number_text
+from stepreg.model.wording import combination_text, number_text
+from stepreg.phrases import counted, listed
 
 #: The most dependencies to spell out, and the most columns in each.
 MOST_DEPENDENCIES, MOST_COLUMNS = 5, 8

@@ -1,9 +1,9 @@
 """Small phrases for the notes and messages of a model."""
 
 from collections.abc import Collection
-from itertools import islice
 
 from stepreg.algebra.decimals import decimal
+from stepreg.phrases import listed
 
 
 def number_text(value: float) -> str:
@@ -13,20 +13,6 @@ def number_text(value: float) -> str:
     ('3', '0.1')
     """
     return repr(float(value) + 0.0).removesuffix(".0")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
-
-
-def listed(items: Collection[object], most: int = 6) -> str:
-    """The first few items, and a count of the rest.
-
-    >>> listed(range(1, 10), most=3)
-    '1, 2, 3 and 6 more'
-    """
-    shown = ", ".join(str(item) for item in islice(items, most))
-    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
 def rows_text(rows: Collection[object]) -> str:

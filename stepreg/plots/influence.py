@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from stepreg.analysis.influence import Cutoffs, added_variable, cutoffs_for, row_sheet
 from stepreg.analysis.residuals import Array, scattered
 from stepreg.errors import InputError
-from stepreg.model.wording import listed
+from stepreg.phrases import listed
 from stepreg.plots.panels import (
     figure_of,
     grid,

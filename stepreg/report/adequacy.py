@@ -9,10 +9,11 @@ from stepreg.analysis.residuals import real_place, why_no_scatter
 from stepreg.document import Block, Details, Figure, Heading, Note, Paragraph
 from stepreg.errors import InputError
 from stepreg.model import Model
+from stepreg.phrases import joined
 from stepreg.plots import lazy_figure
 from stepreg.report.boxcox import BoxCox
 from stepreg.report.conditions import CLOSING, Conditions, can_transform, two_valued
-from stepreg.report.phrases import joined, on_sampling, rows_named
+from stepreg.report.phrases import on_sampling, rows_named
 from stepreg.report.unusual import Unusual
 
 #: The most predictors in a grid of residual plots, and in one of added-variable plots.

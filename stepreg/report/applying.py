@@ -9,8 +9,9 @@ from stepreg.document import Block, Note, Paragraph, Table
 from stepreg.errors import InputError
 from stepreg.formulas import Question
 from stepreg.model import Model, prediction
+from stepreg.phrases import joined
 from stepreg.report.conditions import Conditions
-from stepreg.report.phrases import code, joined, say
+from stepreg.report.phrases import code, say
 
 #: The examples are the rows at these quantiles of the fitted values.
 EXAMPLES = (0.1, 0.5, 0.9)

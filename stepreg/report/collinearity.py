@@ -7,7 +7,8 @@ from stepreg.algebra.decimals import decimal
 from stepreg.analysis.collinearity import Inflation, inflations
 from stepreg.document import Block, Paragraph, Table
 from stepreg.model import Model
-from stepreg.report.phrases import joined, say
+from stepreg.phrases import joined
+from stepreg.report.phrases import say
 from stepreg.report.result import Result
 
 #: A common cut-off for the VIF. Some books use 10.

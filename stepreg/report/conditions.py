@@ -17,7 +17,8 @@ from stepreg.analysis.residual_tests import (
 from stepreg.analysis.residuals import Residuals
 from stepreg.document import Block, Heading, Inline, Note, Paragraph, Span, Styled, Table
 from stepreg.model import Model
-from stepreg.report.phrases import code, joined, p_is, say, typed
+from stepreg.phrases import joined
+from stepreg.report.phrases import code, p_is, say, typed
 from stepreg.report.result import Result
 
 TITLES = {

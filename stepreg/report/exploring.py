@@ -15,9 +15,9 @@ from stepreg.analysis.axes import Axis
 from stepreg.analysis.exploring import CategorySummary, NumberSummary
 from stepreg.document import Block, Heading, Note, Paragraph, Table
 from stepreg.errors import InputError
-from stepreg.model.wording import counted
+from stepreg.phrases import counted, joined
 from stepreg.plots import lazy_figure
-from stepreg.report.phrases import joined, on_sampling, say, typed
+from stepreg.report.phrases import on_sampling, say, typed
 from stepreg.report.result import Result
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from stepreg.analysis.conditions import why_unchecked
 from stepreg.model import Model
-from stepreg.model.wording import counted
+from stepreg.phrases import capitalised, counted, joined
 from stepreg.report.collinearity import Collinearity
 from stepreg.report.conditions import Conditions, pattern_seen
-from stepreg.report.phrases import capitalised, joined, p_is, rows_named, say
+from stepreg.report.phrases import p_is, rows_named, say
 from stepreg.report.unusual import Unusual
 from stepreg.report.usefulness import Trial, share_explained
 

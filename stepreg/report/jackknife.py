@@ -9,7 +9,7 @@ from stepreg.algebra.decimals import decimal
 from stepreg.analysis.jackknife import jackknife
 from stepreg.document import Block, Equation, Inline, Link, Math, Paragraph, Table
 from stepreg.model import Model
-from stepreg.model.wording import listed
+from stepreg.phrases import listed
 from stepreg.report.result import Columns, Result, frame, records, shortened
 
 if TYPE_CHECKING:

@@ -7,21 +7,9 @@ from stepreg.algebra.decimals import SMALLEST_P, decimal, p_value
 from stepreg.algebra.tree import Symbol
 from stepreg.analysis.axes import MOST_IN_PANEL
 from stepreg.document import Styled
-from stepreg.model.wording import listed
+from stepreg.phrases import joined
 from stepreg.syntax.formula import spell
 from stepreg.working.numbers import in_prose
-
-
-def joined(items: Collection[object], most: int = 8) -> str:
-    """A list as it is said.
-
-    >>> joined([11, 20, 30]), joined(range(9), most=2)
-    ('11, 20 and 30', '0, 1 and 7 more')
-    """
-    if not 1 < len(items) <= most:
-        return listed(items, most)
-    *first, last = items
-    return f"{listed(first, most)} and {last}"
 
 
 def rows_named(rows: Collection[int]) -> str:
@@ -62,7 +50,3 @@ def code(text: str) -> Styled:
 def typed(column: str) -> str:
     """A column's name as a formula needs it, in backticks if it is odd."""
     return spell(Symbol(column))
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -8,9 +8,9 @@ from stepreg.analysis.exploring import disguise
 from stepreg.document import Block, Equation, Link, Math, Note, Paragraph, Table
 from stepreg.model import Model
 from stepreg.model.variables import Column
-from stepreg.model.wording import counted
+from stepreg.phrases import counted, joined
 from stepreg.report.exploring import Exploration, placeholder_note
-from stepreg.report.phrases import joined, say, typed
+from stepreg.report.phrases import say, typed
 from stepreg.syntax import parse_model
 
 #: A rule of thumb for how many rows each coefficient needs.

@@ -16,7 +16,7 @@ from stepreg.document import Block, Document, Paragraph
 from stepreg.errors import InputError
 from stepreg.formulas import Question
 from stepreg.model import Model
-from stepreg.model.wording import counted
+from stepreg.phrases import counted
 from stepreg.report.phrases import p_is, say
 from stepreg.report.result import calculation
 

@@ -12,7 +12,7 @@ from stepreg.algebra.functions import evaluate
 from stepreg.algebra.tree import Expr, Number
 from stepreg.document import Block, Document, Equation, Inline, Link, Math, Note
 from stepreg.model import Model
-from stepreg.model.wording import listed
+from stepreg.phrases import listed
 
 if TYPE_CHECKING:
     import pandas as pd

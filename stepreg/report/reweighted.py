@@ -15,7 +15,7 @@ from stepreg.document import Block, Heading, Inline, Note, Paragraph, Table
 from stepreg.formulas import Question, inference
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
-from stepreg.model.wording import counted, listed
+from stepreg.phrases import counted, listed
 from stepreg.plots import lazy_figure
 from stepreg.report.result import (
     Columns,

@@ -15,7 +15,7 @@ from stepreg.analysis.criteria import Scores
 from stepreg.analysis.selection import Move, Step, rule_for, search
 from stepreg.document import Block, Details, Heading, Inline, Note, Paragraph, Styled, Table
 from stepreg.model import Model
-from stepreg.model.wording import counted, listed
+from stepreg.phrases import counted, listed
 from stepreg.plots import lazy_figure
 from stepreg.report.result import Columns, Result, calculation, frame, records
 from stepreg.working.numbers import in_prose

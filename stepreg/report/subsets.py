@@ -14,7 +14,7 @@ from stepreg.analysis.subsets import Best, best_subsets
 from stepreg.document import Block, Inline, Items, Note, Paragraph, Styled, Table
 from stepreg.errors import InputError
 from stepreg.model import Model
-from stepreg.model.wording import counted, listed
+from stepreg.phrases import counted, listed
 from stepreg.plots import lazy_figure
 from stepreg.report.result import Columns, Result, frame, records
 from stepreg.report.selection import CAUTION, LABELS, same_rows, shown

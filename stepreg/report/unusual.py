@@ -16,9 +16,9 @@ from stepreg.analysis.residuals import Array, Residuals, why_no_scatter
 from stepreg.document import Block, Heading, Items, Note, Paragraph, Table
 from stepreg.errors import InputError
 from stepreg.model import Model
-from stepreg.model.wording import counted
+from stepreg.phrases import capitalised, counted, joined
 from stepreg.plots import lazy_figure
-from stepreg.report.phrases import capitalised, joined, rows_named, say
+from stepreg.report.phrases import rows_named, say
 from stepreg.report.result import Result
 
 KINDS = {"studentized": "outlier", "leverage": "high leverage", "cooks_d": "influential"}

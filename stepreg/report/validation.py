@@ -19,7 +19,8 @@ from stepreg.document import Block, Inline, Math, Note, Paragraph, Table
 from stepreg.errors import InputError
 from stepreg.formulas import fit
 from stepreg.model import Model
-from stepreg.model.wording import counted, rows_text
+from stepreg.model.wording import rows_text
+from stepreg.phrases import counted
 from stepreg.plots import lazy_figure
 from stepreg.report.result import (
     Columns,

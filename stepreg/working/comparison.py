@@ -6,7 +6,7 @@ from stepreg.document import Block, Heading, Paragraph, Table
 from stepreg.formulas import Question, Sheet
 from stepreg.model import Model
 from stepreg.model.nested import nested
-from stepreg.model.wording import listed
+from stepreg.phrases import counted, listed
 from stepreg.working.solution import Working, steps_of, written
 from stepreg.working.subject import Subject
 
@@ -52,5 +52,5 @@ def _two_models(subject: Subject, small: Model, large: Model) -> list[Block]:
     return [
         Heading("The two models", level=2),
         Table(["model", "formula", "df", "SSE"], rows),
-        Paragraph(f"The full model has q = {q} more coefficient{'s' * (q > 1)}{which}."),
+        Paragraph(f"The full model has q = {counted(q, 'more coefficient')}{which}."),
     ]
