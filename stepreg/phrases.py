@@ -41,6 +41,15 @@ def joined(items: Collection[object], most: int = 8) -> str:
     return all_of(items) if len(items) <= most else listed(items, most)
 
 
+def some(names: Iterable[str]) -> str:
+    """The first few of some names from a user's file, where one could be of any length.
+
+    >>> some("abcdefg")
+    'a, b, c, d, e and 2 more'
+    """
+    return listed([name[:80] for name in names], 5)
+
+
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the other letters as they are."""
     return text[:1].upper() + text[1:]

@@ -8,9 +8,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from stepreg.course.assignments.assigning import assign
-from stepreg.course.assignments.spreadsheets import counted, points_text
+from stepreg.course.assignments.spreadsheets import points_text
 from stepreg.course.bank import FOLDER
 from stepreg.document.terminal import write
+from stepreg.phrases import counted
 
 EXAMPLES = f"""An example to copy, with a class list to try it on:
   {FOLDER / "assignments" / "hw1.yaml"}

@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from stepreg.course.assignments.settings import read_assignment
-from stepreg.course.assignments.spreadsheets import counted
 from stepreg.course.lms.canvas import alike, canvas_zip
 from stepreg.course.lms.moodle import moodle_xml
 from stepreg.course.lms.quiz import draw_versions
 from stepreg.document.files import write_file
 from stepreg.document.terminal import write
 from stepreg.errors import InputError
+from stepreg.phrases import counted
 
 EXAMPLES = """examples:
   stepreg export hw1.yaml --to moodle -o hw1.xml

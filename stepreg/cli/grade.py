@@ -7,12 +7,12 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from stepreg.course.assignments.spreadsheets import counted
 from stepreg.course.assignments.store import Folder
 from stepreg.course.grading.grading import grade
 from stepreg.course.grading.report import strays, summary
 from stepreg.document.terminal import write
 from stepreg.errors import InputError
+from stepreg.phrases import counted
 
 EXAMPLES = """examples:
   stepreg grade hw1 submissions.zip

@@ -8,9 +8,9 @@ from stepreg.course.assignments.directory import Directory
 from stepreg.course.assignments.naming import Namer
 from stepreg.course.assignments.roster import Student
 from stepreg.course.assignments.settings import Settings
-from stepreg.course.assignments.spreadsheets import counted, some
 from stepreg.course.assignments.store import Seat
 from stepreg.errors import InputError
+from stepreg.phrases import counted, some
 
 
 def enrol(seats: list[Seat], roster: list[Student]) -> tuple[list[Seat], list[str]]:

@@ -7,7 +7,7 @@ import io
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from stepreg.course.assignments.records import records, squeezed
 from stepreg.data import read_table
 from stepreg.document.characters import defused
 from stepreg.errors import InputError
+from stepreg.phrases import some
 
 #: What letters of other alphabets turn into when they are read as Western European ones.
 _GARBLED = re.compile(
@@ -24,7 +25,6 @@ _GARBLED = re.compile(
 )
 _FORMULA = re.compile(r"\s*[-+=@＝＋－＠]")
 _HARMLESS = re.compile(r"-[\d.,]*")
-NAMES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -62,20 +62,6 @@ def _checked(note: str, columns: list[list[str]], source: str) -> str:
             "Save it as 'CSV UTF-8' or .xlsx."
         )
     return f"{note} These have accents: {some(accented)}." if accented else note
-
-
-def some(names: Sequence[str]) -> str:
-    """The first few of a list.
-
-    >>> some(list("abcdefg"))
-    'a, b, c, d, e and 2 more'
-    """
-    more = f" and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else ""
-    return ", ".join(name[:80] for name in names[:NAMES_SHOWN]) + more
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def csv_file(rows: Iterable[Iterable[str]]) -> str:

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from stepreg.course.assignments.directory import Directory
 from stepreg.course.assignments.roster import id_columns
-from stepreg.course.assignments.spreadsheets import Spreadsheet, read_spreadsheet, some
+from stepreg.course.assignments.spreadsheets import Spreadsheet, read_spreadsheet
 from stepreg.course.grading.submission import Submission
 from stepreg.course.variant import Field
 from stepreg.errors import InputError
+from stepreg.phrases import some
 
 #: q1a, 1a, "Q1 (b2)" or "1a. What is the slope?"
 _FIELD = re.compile(r"(?:q(?:uestion)? ?)?(\d+) ?[.(_-]? ?([a-z]\d*)(?:_\d+)?\b", re.IGNORECASE)

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from stepreg.course.assignments.directory import Directory
 from stepreg.course.assignments.sharing import each
-from stepreg.course.assignments.spreadsheets import some
 from stepreg.course.assignments.store import Folder, Record, Seat, make_folder
 from stepreg.course.grading.choosing import choose
 from stepreg.course.grading.collecting import collect
@@ -24,6 +23,7 @@ from stepreg.course.lms.downloads import moodle_feedback
 from stepreg.course.lms.gradebook import Gradebook
 from stepreg.document.files import write_file
 from stepreg.errors import InputError
+from stepreg.phrases import some
 
 #: So many typed numbers, all the same as a classmate's, are no coincidence.
 TELLING = 4

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 
-from stepreg.course.assignments.spreadsheets import counted, csv_file, points_text, some
+from stepreg.course.assignments.spreadsheets import csv_file, points_text
 from stepreg.course.assignments.store import Record
 from stepreg.course.content import blocks
 from stepreg.course.grading.scoring import Grade, PartGrade
@@ -24,6 +24,7 @@ from stepreg.document import (
 )
 from stepreg.document.page import page
 from stepreg.marking import MISTAKES
+from stepreg.phrases import counted, some
 
 MISTAKES_SHOWN = 10
 STRUGGLING = 0.5

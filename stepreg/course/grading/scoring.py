@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from textwrap import shorten
 
-from stepreg.course.assignments.spreadsheets import some
 from stepreg.course.assignments.store import Paper, Record, Seat, part_points
 from stepreg.course.content import words
 from stepreg.course.grading.answer_sheet import as_written
@@ -15,6 +14,7 @@ from stepreg.course.grading.submission import Submission
 from stepreg.course.judging import Mark
 from stepreg.course.variant import Variant
 from stepreg.document.characters import defused
+from stepreg.phrases import some
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from stepreg.algebra.functions import FUNCTIONS as FORMULA_FUNCTIONS
 from stepreg.algebra.functions import LOOKUPS
 from stepreg.course.language.expressions import numbers
 from stepreg.course.language.templates import written
+from stepreg.phrases import capitalised
 
 #: Functions that a worked solution can print, so they stay in the tree of an answer.
 PRINTABLE = ("sqrt", "log", "log10", "exp", "abs", "t_tail", "f_tail", "t_cutoff", "f_cutoff")
@@ -104,5 +105,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "percent": lambda share, places=0: fixed(100 * numbers(share), places) + "%",
     "commas": lambda value: f"{to_step(numbers(value), 1):,.0f}",
     "text": written,
-    "capital": lambda words: words[:1].upper() + words[1:],
+    "capital": capitalised,
 }

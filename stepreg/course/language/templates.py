@@ -10,6 +10,7 @@ from stepreg.algebra.decimals import decimal
 from stepreg.course.language.code import Code
 from stepreg.course.language.expressions import Scope, bounded, evaluate, parse, truth
 from stepreg.errors import InputError
+from stepreg.phrases import all_of
 
 #: In `\frac{{{ a }}}{2}` the outer braces are LaTeX's.
 _TAG = re.compile(r"\{\{(?!\{)(.{0,2000}?)\}\}|\{%\s*+(\w*+)(.{0,2000}?)%\}", re.S)
@@ -26,8 +27,7 @@ def written(value: Any) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, list | np.ndarray):
-        *others, last = [written(item) for item in value] or [""]
-        return bounded(f"{', '.join(others)} and {last}" if others else last)
+        return bounded(all_of(map(written, value)))
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, Scope):

@@ -16,10 +16,10 @@ from stepreg.course.assignments.spreadsheets import (
     number_in,
     points_text,
     read_spreadsheet,
-    some,
 )
 from stepreg.course.assignments.store import Record
 from stepreg.errors import InputError, did_you_mean
+from stepreg.phrases import some
 
 #: "Homework 1 (4521)" in Canvas; "Assignment: Homework 1 (Real)" in Moodle.
 _DECORATION = re.compile(r"^(?:Assignment|Quiz): | \((?:\d+|Real)\)$")
