@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from stepreg.algebra.decimals import decimal, rounded
 from stepreg.algebra.tree import Expr
+from stepreg.phrases import counted
 
 #: An exercise's own wrong formula: its id, its tree and, if it has any of its own, its feedback.
 ExtraMistake: TypeAlias = tuple[str, Expr] | tuple[str, Expr, str]
@@ -44,10 +45,10 @@ class Precision:
 
     def __str__(self) -> str:
         if self.decimals is None:
-            return f"{self.figures} significant figure{'s' * (self.figures != 1)}"
+            return counted(self.figures, "significant figure")
         if self.decimals == 0:
             return "the nearest whole number"
-        return f"{self.decimals} decimal place{'s' * (self.decimals != 1)}"
+        return counted(self.decimals, "decimal place")
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from stepreg.marking.key import COUNT, possible_range
 from stepreg.marking.mistakes import MISTAKES
 from stepreg.marking.targets import Target
 from stepreg.marking.verdicts import SOUND, Cause, Finding, Mark
+from stepreg.phrases import all_of, counted
 
 #: More explanations than this would be a list of guesses.
 MOST_CAUSES = 3
@@ -68,7 +69,7 @@ class Wording:
 
     def _sound(self, finding: Finding) -> str:
         if finding.verdict == "right":
-            figures = f"{finding.figures} significant figure{'s' * (finding.figures != 1)}"
+            figures = counted(finding.figures, "significant figure")
             return f"Right, to {figures}." if finding.figures and not self.is_strict else "Right."
         if finding.reason == "far":
             sources = f" in your {self._listed(finding.sources)}" if finding.sources else ""
@@ -145,8 +146,7 @@ class Wording:
         return to_text(self.graph[name].symbol) if name in self.graph else "earlier answer"
 
     def _listed(self, names: Iterable[str]) -> str:
-        *others, last = list(dict.fromkeys(map(self._symbol, names))) or [""]
-        return f"{', '.join(others)} and {last}" if others else last
+        return all_of(dict.fromkeys(map(self._symbol, names)))
 
 
 UNWORDED = "This is what a known mistake in an earlier part gives."
