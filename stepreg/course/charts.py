@@ -8,7 +8,6 @@ Its ink is the colour of the text round it.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -16,6 +15,7 @@ from itertools import product
 from typing import Any, Literal, TypeAlias
 
 from stepreg.document.characters import one_line
+from stepreg.plots.ticks import round_ticks
 
 Plot: TypeAlias = dict[str, Any]
 
@@ -54,11 +54,8 @@ class Axis:
         >>> [text for _, text in Axis(-0.25, 0.62, 0, 100).ticks()]
         ['−0.2', '0', '0.2', '0.4', '0.6']
         """
-        least = (self.high - self.low) / (7 if max(-self.low, self.high) < 1e4 else 5)
-        unit = 10.0 ** math.floor(math.log10(least))
-        step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= least)
-        counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        return [(self(i * step), f"{i * step:.7g}".replace("-", "−")) for i in counts]
+        values = round_ticks(self.low, self.high, 7 if max(-self.low, self.high) < 1e4 else 5)
+        return [(self(value), f"{value:.7g}".replace("-", "−")) for value in values]
 
 
 def axes(plot: Plot) -> tuple[Axis, Axis]:

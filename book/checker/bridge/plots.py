@@ -9,6 +9,7 @@ from stepreg.model import Model
 from stepreg.model.inputs import Floats
 from stepreg.plots.fitted import WORDS
 from stepreg.plots.fitted_view import View
+from stepreg.plots.ticks import round_ticks
 
 MOST_POINTS = 1000
 #: Past this, the length of an axis could overflow a float.
@@ -27,11 +28,7 @@ class Axis:
         self.low, self.high = (low - room) / self.unit, (high + room) / self.unit
 
     def as_json(self) -> dict[str, Any]:
-        least = (self.high - self.low) / 7
-        power = math.floor(math.log10(least))
-        step = next(n * 10.0**power for n in (1, 2, 5, 10) if n * 10.0**power >= least)
-        counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        ticks = [round(count * step, -power) for count in counts]
+        ticks = round_ticks(self.low, self.high, 7)
         return {"name": self.name, "from": self.low, "to": self.high, "ticks": ticks}
 
 
