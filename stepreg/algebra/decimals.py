@@ -41,6 +41,16 @@ def decimal(value: RealLike | float, figures: int = 4) -> str:
     return f"{number:f}"
 
 
+def to_places(value: RealLike | float, places: int) -> str:
+    """The value to so many decimal places.
+
+    >>> to_places(2.5, 3), to_places(0.5, 0), to_places(-0.004, 2)
+    ('2.500', '1', '0.00')
+    """
+    units = int(abs(Real.of(value).fraction()) * 10**places + Fraction(1, 2))
+    return f"{Decimal(f'{-units if value < 0 else units}e-{places}'):f}"
+
+
 def in_full(value: Real, most_figures: int = 15) -> str | None:
     """The exact decimal, if it ends within so many figures.
 

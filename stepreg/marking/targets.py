@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import TypeAlias
 
-from stepreg.algebra.decimals import decimal, rounded
+from stepreg.algebra.decimals import decimal, to_places
 from stepreg.algebra.tree import Expr
 from stepreg.phrases import counted
 
@@ -39,9 +38,7 @@ class Precision:
         """The value as a student would type it."""
         if self.decimals is None or not math.isfinite(value):
             return decimal(value, self.figures)
-        figures = Decimal(str(value)).adjusted() + 1 + self.decimals
-        number = rounded(value, figures) if figures > 0 else round(value, self.decimals) + 0.0
-        return f"{number:.{self.decimals}f}"
+        return to_places(value, self.decimals)
 
     def __str__(self) -> str:
         if self.decimals is None:

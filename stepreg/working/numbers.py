@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
-from stepreg.algebra.decimals import PLAIN_EXPONENTS, decimal, in_full, rounded
+from stepreg.algebra.decimals import PLAIN_EXPONENTS, decimal, in_full, rounded, to_places
 from stepreg.algebra.functions import sqrt
 from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Expr, Number, as_expr
@@ -122,8 +122,3 @@ def column_of(values: Sequence[Real], digits: int, spare: int = 2) -> list[str]:
             places = enough
             break
     return [to_places(value, places) for value in values]
-
-
-def to_places(value: Real, places: int) -> str:
-    units = int(abs(value.fraction()) * 10**places + Fraction(1, 2))
-    return f"{Decimal(f'{-units if value < 0 else units}e-{places}'):f}"

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from stepreg.algebra.column import ExactColumn
+from stepreg.algebra.decimals import to_places
 from stepreg.algebra.float_column import FloatColumn
 from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.document import Block, Equation, Inline, Link, Math, Paragraph, Table
-from stepreg.working.numbers import column_of, shown, to_places
+from stepreg.working.numbers import column_of, shown
 from stepreg.working.part import Part
 from stepreg.working.steps import MOST_INPUTS
 from stepreg.working.subject import Subject
