@@ -75,7 +75,7 @@ class Named(ABC):
         try:
             return self.value(name)
         except InputError as error:
-            raise _NoSuchQuantity(error) from None
+            raise _NoSuchQuantity(str(error)) from None
 
 
 class _NoSuchQuantity(InputError, AttributeError):
