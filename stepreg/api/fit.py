@@ -17,6 +17,7 @@ from stepreg.data import read_table
 from stepreg.data.frames import check_aligned
 from stepreg.errors import InputError
 from stepreg.formulas import Question
+from stepreg.formulas.graph import predictor_names
 from stepreg.model import build_model
 from stepreg.working import Working, explain
 from stepreg.working.comparison import Comparison
@@ -104,7 +105,7 @@ def _side_by_side(x: Any, y: Any) -> dict[str, Any]:
     if names:
         return {**{name: x[key] for name, key in zip(names, x.columns, strict=True)}, "y": y}
     columns = np.asarray(x).T
-    names = ["x"] if len(columns) == 1 else [f"x{j + 1}" for j in range(len(columns))]
+    names = predictor_names(len(columns))
     return {**dict(zip(names, columns, strict=True)), "y": y}
 
 

@@ -100,9 +100,7 @@ class Graph(Mapping[str, Quantity]):
         return Route(as_expr(formula(*symbols)), formula.__name__)
 
     def predictors(self, stem: str = "x") -> list[str]:
-        """The predictors' names: `x` for one, and `x1`, `x2`… for several."""
-        k = self.setting.k
-        return [stem] if k == 1 else [f"{stem}{j}" for j in range(1, k + 1)]
+        return predictor_names(self.setting.k, stem)
 
     def plan(self, known: Iterable[str]) -> Plan:
         """A route to all that follows from the known quantities, keeping to usual routes."""
@@ -139,6 +137,11 @@ class Graph(Mapping[str, Quantity]):
         if name == "t_star" and not self.setting.own_multiplier:
             return self["t_critical"].symbol
         return self[numbered(name, j)].symbol
+
+
+def predictor_names(k: int, stem: str = "x") -> list[str]:
+    """`x` for one predictor, and `x1`, `x2`… for several."""
+    return [stem] if k == 1 else [f"{stem}{j}" for j in range(1, k + 1)]
 
 
 def numbered(name: str, j: int | None) -> str:

@@ -21,6 +21,7 @@ from stepreg.course.variant import Basis
 from stepreg.data import read_table
 from stepreg.errors import InputError, did_you_mean
 from stepreg.formulas import Question, Sheet, graph_for
+from stepreg.formulas.graph import predictor_names
 from stepreg.formulas.names import askable
 from stepreg.model import Model, build_model
 
@@ -172,7 +173,7 @@ class DrawnFit(Scope):
             known = self.raw_sheet.known
             return {name: float(known[name]) for name in known if _OF_A_CASE.fullmatch(name)}
         names = self.basis.names[1:]
-        plain = ["x"] if len(names) == 1 else [f"x{j}" for j in range(1, len(names) + 1)]
+        plain = predictor_names(len(names))
         symbols = dict(zip([*plain, *names], plain * 2, strict=True))
         at = self.basis.options.get("at", {})
         for name in at.keys() - symbols.keys():

@@ -17,6 +17,7 @@ from stepreg.course.drawing.trees import own_tree
 from stepreg.course.language.code import Code
 from stepreg.course.language.expressions import Scope, numbers
 from stepreg.course.language.templates import render, written
+from stepreg.formulas.graph import predictor_names
 from stepreg.formulas.names import resolve
 from stepreg.model.nested import nested
 from stepreg.syntax.formula import name_of, parse_model
@@ -150,7 +151,7 @@ def _count_predictors(fit: DrawnFit, given: dict[str, float]) -> None:
     if k not in range(1, MOST_PREDICTORS + 1):
         raise fit.entries.keys["given"].fault(f"k must be a whole number up to {MOST_PREDICTORS}.")
     if k != len(fit.basis.names) - 1:
-        fit.change(names=["y", "x"] if k == 1 else ["y", *(f"x{j + 1}" for j in range(int(k)))])
+        fit.change(names=["y", *predictor_names(int(k))])
 
 
 def _derived(fit: DrawnFit) -> None:

@@ -15,6 +15,7 @@ from stepreg.course.drawing.columns import each
 from stepreg.course.language.functions import decimals_of, fixed, p_text, signed
 from stepreg.course.language.templates import written
 from stepreg.errors import InputError
+from stepreg.working.result_tables import ANOVA_ROWS
 
 if TYPE_CHECKING:
     from stepreg.course.drawing.fits import DrawnFit
@@ -121,14 +122,9 @@ def output(
 
 
 def anova(fit: DrawnFit, hide: Any = ()) -> str:
-    lines = {
-        "Regression": ("df_model", "ssr", "msr", "f"),
-        "Error": ("df_residual", "sse", "mse", ""),
-        "Total": ("df_total", "sst", "", ""),
-    }
     rows = [
         [source, *(name and _cell(fit, name, _listed(hide)) for name in names)]
-        for source, names in lines.items()
+        for source, (*names, _p_value) in ANOVA_ROWS.items()
     ]
     return fit.world.show(content.table(["Source", "df", "SS", "MS", "F"], rows))
 
