@@ -69,7 +69,7 @@ class Wording:
 
     def _sound(self, finding: Finding) -> str:
         if finding.verdict == "right":
-            figures = counted(finding.figures, "significant figure")
+            figures = counted(finding.figures or 0, "significant figure")
             return f"Right, to {figures}." if finding.figures and not self.is_strict else "Right."
         if finding.reason == "far":
             sources = f" in your {self._listed(finding.sources)}" if finding.sources else ""
