@@ -106,6 +106,7 @@ def test_bands_carry_the_feedback_for_mistakes(marker):
         (0.125, Precision(decimals=2), "0.13"),
         (-0.001, Precision(decimals=2), "0.00"),
         (0.006, Precision(decimals=2), "0.01"),
+        (0.5, Precision(decimals=0), "1"),
         (9.996, Precision(decimals=2), "10.00"),
         (0.012345, Precision(3), "0.0123"),
     ],
