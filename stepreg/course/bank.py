@@ -36,11 +36,13 @@ def find(name: str | PathLike[str], folder: Path | None = None) -> Exercise:
 
 
 def matching(wanted: str) -> list[Exercise]:
-    """The bundled exercises on a topic or in a lesson, or the one with this name or path."""
+    """The bundled exercises of a topic, a lesson or a word in their names; or the one named."""
     if wanted in files() or wanted.lower().endswith(".md"):
         return [find(wanted)]
     topic = wanted.strip().lower()
     if found := [each for each in bank().values() if topic in (*each.topics, str(each.lesson))]:
+        return found
+    if found := [each for each in bank().values() if topic in each.name.split("-")]:
         return found
     hint = did_you_mean(wanted, [*topics(), *files()])
     raise InputError(

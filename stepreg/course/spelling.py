@@ -8,6 +8,7 @@ from stepreg.document.tex import with_words
 #: Stands for words while the symbols round them are respelt.
 _KEPT = "\ue002"
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+_FUNCTION = r"\\(?:ln|log|exp)(?![a-z])"
 _SIGNS = {
     "left": "", "right": "", "quad": "  ", "qquad": "  ", ",": " ", ";": " ", " ": " ",
     "!": "", "%": "%",
@@ -23,6 +24,8 @@ def spelt(latex: str) -> str:
     ('ŷ = (a + b)/√n', 'ln y ≤ 5%')
     >>> spelt(r"2\,\text{body\_mass-index}")
     '2 body_mass-index'
+    >>> [spelt(each) for each in ("e^m", r"\ln\frac{p}{1-p}", r"n\ln(x)", r"X^\top")]
+    ['e^m', 'ln(p/(1−p))', 'n ln(x)', "X'"]
     """
     kept: list[str] = []
 
@@ -38,6 +41,9 @@ def _symbols(latex: str) -> str:
     text = re.sub(r"\\(?:wide)?(hat|bar)\s*(\\[a-z]+|[A-Za-z])", r"\\\1{\2}", latex)
     text = re.sub(rf"\\widehat{_GROUP}", r"predicted \1", text)
     text = re.sub(r"\\(?:operatorname|textrm|mathit)", r"\\mathrm", text)
+    text = re.sub(r"\^(\\(?!top)[a-z]+|[A-Za-z])", r"^{\1}", text)
+    text = re.sub(rf"(?<=[\w)}}])(?={_FUNCTION})", " ", text)
+    text = re.sub(rf"({_FUNCTION}) ?(\\[dt]?frac{_GROUP}{_GROUP})", r"\1(\2)", text)
     text = re.sub(r"\\([A-Za-z]+|.)", lambda found: _SIGNS.get(found[1], found[0]), text)
     for _ in range(3):
         text = re.sub(rf"\\sqrt{_GROUP}", lambda found: "√" + _grouped(found[1]), text)
@@ -56,4 +62,6 @@ def _quotient(found: re.Match[str]) -> str:
 
 def _raised(found: re.Match[str]) -> str:
     """Unicode has raised digits, but no raised points or letters."""
-    return found[0] if re.fullmatch(r"-?\d+|\*", found[1]) else f"\0({found[1]})"
+    if re.fullmatch(r"-?\d+|\*", found[1]):
+        return found[0]
+    return f"\0{found[1]}" if len(found[1]) == 1 else f"\0({found[1]})"

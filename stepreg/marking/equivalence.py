@@ -8,7 +8,8 @@ from functools import lru_cache
 import numpy as np
 
 from stepreg.algebra.functions import Value
-from stepreg.algebra.tree import Expr, Symbol
+from stepreg.algebra.tree import Apply, Expr, Symbol
+from stepreg.errors import InputError
 from stepreg.formulas import Graph, Question, Route, Setting, Sheet, graph_for
 from stepreg.formulas.names import resolve
 from stepreg.marking.calculator import calculate, keyed_in
@@ -24,7 +25,12 @@ SPECIMENS = 4
 def with_graph_names(tree: Expr, graph: Graph) -> Expr:
     """A typed formula in the graph's own names. It may use the columns too, as in sum(x*y)."""
     columns = {"y", "y_hat", "e", "w", *graph.predictors()} & graph.keys()
-    names = {typed: typed if typed in columns else resolve(typed, graph) for typed in tree.names()}
+    try:
+        names = {each: each if each in columns else resolve(each, graph) for each in tree.names()}
+    except InputError as error:
+        if isinstance(tree, Apply) and tree.function == "*" and not tree.operands[0].names():
+            raise InputError(f"Give the number alone, with no units. {error}") from None
+        raise
     return tree.substitute({typed: Symbol(name) for typed, name in names.items()})
 
 

@@ -16,6 +16,7 @@ var readNumber = (function () {
   const TOKEN = new RegExp(`${NUMBER}|⁻?[⁰¹²³⁴-⁹]+|\\p{L}[\\p{L}0-9_.]*|\\*\\*|\\S`, "gu");
   const FUNCTIONS = new Map(Object.entries({
     sqrt: Math.sqrt, abs: Math.abs, exp: Math.exp, ln: Math.log, log: Math.log, log10: Math.log10,
+    log2: Math.log2,
   }));
 
   class Unreadable extends Error {}

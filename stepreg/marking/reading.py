@@ -118,7 +118,7 @@ def _parsed(text: str) -> Expr:
     tree = parse_arithmetic(text)
     functions = {node.function for node in tree.walk() if isinstance(node, Apply)}
     if functions & LOOKUPS or ("total" in functions and not tree.names()):
-        raise InputError("An answer can use + - * / ^, sqrt, abs, exp, ln and log10.")
+        raise InputError("An answer can use + - * / ^, sqrt, abs, exp, ln, log10 and log2.")
     return tree
 
 

@@ -6,6 +6,7 @@ import pytest
 from exercise_files import write
 
 import stepreg as sr
+from stepreg.course.bank import matching
 
 SAMPLE = Path(__file__).parent / "formats" / "exercise-1.md"
 
@@ -77,3 +78,7 @@ def test_an_attempt_checks_what_is_in_its_form():
     attempt._form.box.children[2].children[1].children[0].value = "43/35"
     assert attempt.check().score == 1
     assert attempt.data["y"].tolist() == [2, 4, 5, 4, 7, 9]
+
+
+def test_exercises_are_found_by_a_word_in_their_names():
+    assert "test-the-slope" in [exercise.name for exercise in matching("slope")]

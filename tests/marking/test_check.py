@@ -263,3 +263,8 @@ stepreg.fit(x={X}, y={Y}).check(b1="r*sy/sx", p=0.3, f_p=0.2, b1_lower=7).to_tex
 print(sorted({{"scipy", "pandas", "matplotlib", "pydantic", "sympy"}} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"[]"
+
+
+def test_a_unit_after_an_answer_is_called_a_unit():
+    checked = sr.fit(x=[1, 2, 3], y=[2, 4, 5]).check(b0="0.667 dollars")
+    assert checked["b0"].feedback.startswith("Give the number alone, with no units.")

@@ -20,7 +20,7 @@ from stepreg.course.language.templates import render, written
 from stepreg.formulas.graph import predictor_names
 from stepreg.formulas.names import resolve
 from stepreg.model.nested import nested
-from stepreg.syntax.formula import name_of, parse_model
+from stepreg.syntax.formula import LOGARITHMS, name_of, parse_model
 
 if TYPE_CHECKING:
     from stepreg.course.drawing.fits import DrawnFit
@@ -86,7 +86,7 @@ def _describe(fit: DrawnFit, formula: str) -> None:
     parsed = parse_model(formula)
     names = [name_of(parsed.response), *(name_of(piece) for _, piece in parsed.pieces)]
     function = parsed.response.function if isinstance(parsed.response, Apply) else ""
-    fit.change(names=names, logarithm=function if function in ("log", "log10") else "")
+    fit.change(names=names, logarithm=function if function in LOGARITHMS else "")
 
 
 def _options(fit: DrawnFit) -> None:

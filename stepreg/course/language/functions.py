@@ -11,9 +11,10 @@ from stepreg.algebra.functions import LOOKUPS
 from stepreg.course.language.expressions import numbers
 from stepreg.course.language.templates import written
 from stepreg.phrases import capitalised
+from stepreg.syntax.formula import LOGARITHMS
 
 #: Functions that a worked solution can print, so they stay in the tree of an answer.
-PRINTABLE = ("sqrt", "log", "log10", "exp", "abs", "t_tail", "f_tail", "t_cutoff", "f_cutoff")
+PRINTABLE = ("sqrt", "exp", "abs", *LOGARITHMS, *sorted(LOOKUPS))
 
 
 def to_step(value: Any, step: float) -> Any:
