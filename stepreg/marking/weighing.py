@@ -110,7 +110,7 @@ class Scales:
 
     def _thickness(self, gaps: Value, windows: Windows) -> Value:
         """For each row, the share of its results in a window, over the window's relative width."""
-        size = self.key.size(self.value) or abs(self.key.value)
+        size = self.key.size(self.value) or abs(self.key.value) or 1
         thickness = np.zeros(len(gaps))
         for beyond, discount in windows:
             reach = self.slack + beyond

@@ -20,3 +20,9 @@ def test_a_total_of_x_needs_one_predictor(run, formula, k):
     status, _, error = run("explain", "cement", formula, "sum_xy")
     assert status == 2
     assert f"one predictor, and this has {k}" in error
+
+
+def test_a_wrong_count_is_judged_when_the_right_one_is_zero(run):
+    status, out, _ = run("check", "cement", "heat ~ 1", "df_model=20.3", "--json")
+    assert status == 1
+    assert '"wrong"' in out

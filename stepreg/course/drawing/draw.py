@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import Counter
 from string import ascii_lowercase
 
@@ -29,7 +30,9 @@ def draw(exercise: Exercise, seed: str) -> Variant:
     for attempt in range(ATTEMPTS):
         world = World(exercise, seed, attempt)
         try:
-            candidates.append(_attempt(world, seed))
+            # What NumPy warns of, such as the sd of one value, ends as an undefined number.
+            with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+                candidates.append(_attempt(world, seed))
         except Rejected as rejection:
             reasons[str(rejection)] += 1
         draws += world.draws

@@ -40,7 +40,7 @@ def cells_of(column: Any) -> list[str]:
     return [fixed(value, places) for value in column]
 
 
-def table(fit: DrawnFit, *names: str, numbered: str = "Row", **more: Any) -> str:
+def table(fit: DrawnFit, *names: str, numbered: str | bool = "Row", **more: Any) -> str:
     """The data, with any further columns given by keyword."""
     names = names or tuple(fit.data.columns)
     shown = {fit.label(name): fit.column(name) for name in names}
@@ -50,7 +50,8 @@ def table(fit: DrawnFit, *names: str, numbered: str = "Row", **more: Any) -> str
     download(fit, *names)
     total = len(next(iter(fit.data.columns.values())))
     numbers = [str(row) for row in range(1, total + 1) if row not in fit.basis.without]
-    cells = ({numbered: numbers} if numbered else {}) | {k: cells_of(v) for k, v in shown.items()}
+    heading = numbered if isinstance(numbered, str) else "Row"
+    cells = ({heading: numbers} if numbered else {}) | {k: cells_of(v) for k, v in shown.items()}
     rows = list(zip(*cells.values(), strict=True))
     caption = f"The first 10 of the {len(rows)} rows." if len(rows) > MOST_ROWS else ""
     return fit.world.show(content.table(cells, rows[:10] if caption else rows, caption))
