@@ -57,4 +57,6 @@ def suspects(factor: Floats, shifts: Floats) -> Iterator[Dependency]:
             yield Dependency(j, needed(dict(enumerate(multiples.tolist())), list(sizes), sizes[j]))
         else:
             unit = work[:, j] / own
-            work[:, j + 1 :] -= np.outer(unit, unit[:p] @ work[:p, j + 1 :])
+            used = np.flatnonzero(unit)  # R is a triangle, so most of the column is 0
+            top = used[used < p]
+            work[used, j + 1 :] -= np.outer(unit[used], unit[top] @ work[top, j + 1 :])
