@@ -1,14 +1,17 @@
-"""Tail areas and critical values of t and F, one float at a time, without SciPy.
+"""Tail areas and critical values of t and F, and normal scores, without SciPy.
 
 SciPy does not run in the browser and is slow to import, and mpmath's incomplete beta function
-fails far out in the tail. Both distributions reduce to that function, so it is computed here.
+fails far out in the tail. Both t and F reduce to that function, so it is computed here.
 """
 
 import math
 from collections.abc import Callable
 from functools import lru_cache
+from statistics import NormalDist
 
 import mpmath
+import numpy as np
+from numpy.typing import NDArray
 
 
 @lru_cache(maxsize=256)
@@ -86,3 +89,11 @@ def _crossing(is_too_small: Callable[[float], bool]) -> float:
         middle = (low + high) / 2
         low, high = (middle, high) if is_too_small(middle) else (low, middle)
     return (low + high) / 2
+
+
+@lru_cache(maxsize=16)
+def normal_scores(n: int) -> NDArray[np.float64]:
+    """Where n sorted normal values are expected to lie, as R's `qqnorm` has it."""
+    offset = 3 / 8 if n <= 10 else 1 / 2
+    shares = (np.arange(1, n + 1) - offset) / (n + 1 - 2 * offset)
+    return np.array([NormalDist().inv_cdf(share) for share in shares])

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scipy import special
 
+from stepreg.algebra.distributions import normal_scores
 from stepreg.analysis.axes import FITTED, ROW_ORDER, Axis, fitted_axis
 from stepreg.analysis.influence import row_sheet
 from stepreg.analysis.lowess import lowess
@@ -91,7 +92,7 @@ def plot_qq(model: Model, ax: Axes | None = None) -> Figure:
     free = scattered(model).free
     ordered = np.sort(row_sheet(model)["standardized"][free])
     n, ax = len(ordered), new_axes(ax)
-    expected = special.ndtri((np.arange(1, n + 1) - 0.375) / (n + 0.25))
+    expected = normal_scores(n)
     ranks = np.unique(expected.searchsorted(np.linspace(expected[0], expected[-1], 80)))
     low, high = (special.ndtri(special.betaincinv(ranks + 1, n - ranks, q)) for q in (0.025, 0.975))
     ax.fill_between(expected[ranks], low, high, color=GREY, alpha=0.2, linewidth=0)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from stepreg.course.drawing.features import normal_scores
+from stepreg.algebra.distributions import normal_scores
 from stepreg.course.language.expressions import numbers
 from stepreg.course.language.functions import decimals_of, to_step
 from stepreg.errors import InputError

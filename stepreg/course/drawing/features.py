@@ -7,12 +7,12 @@ falls in the gap is drawn again.
 from __future__ import annotations
 
 from collections.abc import Collection
-from functools import cache, cached_property
-from statistics import NormalDist
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from stepreg.algebra.distributions import normal_scores
 from stepreg.analysis.departures import l_moment_ratios
 from stepreg.analysis.influence import measures
 from stepreg.model import Model
@@ -20,14 +20,6 @@ from stepreg.model import Model
 SHAPES = ("skew", "left_skew", "heavy_tails", "light_tails")
 POINTS = ("outlier", "high_leverage", "influential")
 FEATURES = ("none", "curve", "fan", "funnel", *SHAPES, "autocorrelation", *POINTS, "collinear")
-
-
-@cache
-def normal_scores(n: int) -> NDArray[np.float64]:
-    """Where n sorted normal values are expected to lie, as R's `qqnorm` has it."""
-    offset = 3 / 8 if n <= 10 else 1 / 2
-    shares = (np.arange(1, n + 1) - offset) / (n + 1 - 2 * offset)
-    return np.array([NormalDist().inv_cdf(share) for share in shares])
 
 
 class Look:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from stepreg.course.drawing.features import normal_scores
+from stepreg.algebra.distributions import normal_scores
 from stepreg.course.language.expressions import numbers
 from stepreg.course.language.templates import written
 from stepreg.errors import InputError
