@@ -1,7 +1,12 @@
 """Exercise files that fuzzing turned up."""
 
+import re
+from base64 import b64decode
+
 import pytest
 from exercise_files import MARKS, draw
+
+from stepreg.errors import InputError
 
 PART = "\n\n## Find the slope.\nnumber: b1"
 
@@ -16,3 +21,31 @@ def test_a_table_can_be_numbered_as_a_plot_is(tmp_path):
 def test_a_summary_of_too_few_values_is_undefined_without_a_warning(tmp_path, expression):
     variant = draw(tmp_path, MARKS, f"It is {{{{ {expression} }}}}." + PART)
     assert "It is undefined." in variant.document().to_text()
+
+
+@pytest.mark.parametrize(
+    "call", ["matrix(2030, [[1]])", "scatter(x_label=2030)", "scatter(lines=[[0, 1, 2030]])"]
+)
+def test_a_number_serves_as_a_label(tmp_path, call):
+    variant = draw(tmp_path, MARKS, f"{{{{ {call} }}}}" + PART)
+    page = variant.document().to_html()
+    pictures = [b64decode(code).decode() for code in re.findall(r"svg\+xml;base64,([^\"]+)", page)]
+    assert ">2030<" in "".join([page, *pictures])
+
+
+@pytest.mark.parametrize(
+    ("option", "words"),
+    [
+        ("groups=[0, 1]", "each of the 6 points"),
+        ("x_range=3", "two numbers"),
+        ("y_range=[0, 1/0]", "two numbers"),
+    ],
+)
+def test_a_plot_that_could_not_be_drawn_is_a_fault_at_once(tmp_path, option, words):
+    with pytest.raises(InputError, match=rf"own\.md:9: .*{words}"):
+        draw(tmp_path, MARKS, f"{{{{ scatter({option}) }}}}" + PART)
+
+
+def test_a_feature_must_be_a_name(tmp_path):
+    with pytest.raises(InputError, match="no feature"):
+        draw(tmp_path, "data:\n  n: 9\n  feature: {a: 1}\n  x: uniform(0, 1)", PART)

@@ -79,9 +79,9 @@ def draw_data(entries: Entries, formula: Code | None, world: World, fit: str) ->
 def _features(entries: Entries, scope: _Rows) -> tuple[str, ...]:
     if "feature" not in entries.values:
         return ()
-    features = tuple(np.ravel(scope.world.value(entries.values["feature"], scope)).tolist())
+    features = tuple(map(str, np.ravel(scope.world.value(entries.values["feature"], scope))))
     for feature in set(features) - set(FEATURES):
-        hint = did_you_mean(str(feature), FEATURES) or f" They are {', '.join(FEATURES)}."
+        hint = did_you_mean(feature, FEATURES) or f" They are {', '.join(FEATURES)}."
         raise entries.keys["feature"].fault(f"There is no feature '{feature}'.{hint}")
     return features
 

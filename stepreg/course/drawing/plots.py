@@ -44,7 +44,7 @@ def plot(
     (x, x_name), (y, y_name) = _column(fit, x, "x"), _column(fit, y, "y")
     if np.shape(x) != np.shape(y) or np.size(x) < 2:
         raise InputError("A plot needs two columns of the same length.")
-    x_label, y_label = x_label or x_name, y_label or y_name
+    title, x_label, y_label = written(title), written(x_label) or x_name, written(y_label) or y_name
     rows = fit.model.design.rows.tolist() if fit.model and fit.model.n == len(x) else None
     rows = rows or list(range(1, len(x) + 1))
     block = {"type": "plot", "x": _short(x), "y": _short(y), "title": title}
@@ -53,12 +53,12 @@ def plot(
     marks = [[i, str(row)] for i, row in enumerate(rows)] if numbered else _marks(mark, rows)
     extras = {
         "lines": [_line(x, *line) for line in lines],
-        "groups": groups is not None and [written(g) for g in _column(fit, groups, "")[0]],
+        "groups": groups is not None and _groups(_column(fit, groups, "")[0], len(x)),
         "marks": marks,
         "rows": rows != list(range(1, len(x) + 1)) and rows,
-        "style": style,
-        "x_range": numbers(x_range).tolist(),
-        "y_range": numbers(y_range).tolist(),
+        "style": written(style),
+        "x_range": _range(x_range),
+        "y_range": _range(y_range),
     }
     return fit.world.show(block | {name: extra for name, extra in extras.items() if extra})
 
@@ -67,8 +67,22 @@ def _column(fit: DrawnFit, column: Any, unnamed: str) -> tuple[Any, str]:
     return (fit.column(column), fit.label(column)) if isinstance(column, str) else (column, unnamed)
 
 
+def _groups(labels: Any, points: int) -> list[str]:
+    if np.shape(labels) != (points,):
+        raise InputError(f"groups needs a label for each of the {points} points.")
+    return [written(label) for label in labels]
+
+
+def _range(typed: Any) -> list[float]:
+    ends = numbers(typed)
+    if ends.size and not (ends.shape == (2,) and np.isfinite(ends).all()):
+        raise InputError("The range of an axis is two numbers, such as [0, 10].")
+    return [*ends.tolist()]
+
+
 def _line(x: Any, first: Any, second: Any, label: str = "") -> dict[str, Any]:
     """A straight line from its intercept and slope, or a curve through two columns."""
+    label = written(label)
     if np.ndim(first):
         order = np.argsort(first)
         return {"x": _short(first[order]), "y": _short(second[order]), "label": label}

@@ -132,7 +132,7 @@ def anova(fit: DrawnFit, hide: Any = ()) -> str:
 
 def matrix(fit: DrawnFit, name: str, rows: Any) -> str:
     cells = [[written(value) for value in np.atleast_1d(row)] for row in rows]
-    return fit.world.show({"type": "matrix", "name": name, "rows": cells})
+    return fit.world.show({"type": "matrix", "name": written(name), "rows": cells})
 
 
 def xtx(fit: DrawnFit) -> str:
