@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 import gzip
 import io
 import os
 import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -66,6 +69,19 @@ def read_table(
     return from_memory(source, _mark(decimal))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Python would search the rows for garbage again and again, which doubles a long read."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def read_bytes(
     content: bytes,
     name: str,

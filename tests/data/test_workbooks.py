@@ -1,5 +1,6 @@
 """Tables from spreadsheets."""
 
+import gc
 import io
 import zipfile
 
@@ -92,3 +93,9 @@ def test_a_date_beyond_any_calendar_is_refused_with_a_message():
     book.save(file)
     with pytest.raises(InputError, match="cannot be opened as a spreadsheet"):
         read_bytes(file.getvalue(), "a.xlsx")
+
+
+def test_a_refusal_leaves_the_garbage_collector_on():
+    with pytest.raises(InputError):
+        read_bytes(b"PK\x03\x04 and no more", "a.xlsx")
+    assert gc.isenabled()
