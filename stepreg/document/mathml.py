@@ -15,6 +15,7 @@ UPRIGHT = re.compile(r"\\(?:mathrm|operatorname)\{([A-Za-z]+)\}")
 ACCENTS = {"^": "ˆ", "¯": "¯", "~": "˜"}
 #: After one of these, a minus sign belongs to the number that follows it.
 BEFORE_A_SIGN = set("([{=≈<>≤≥≠∼×·⋅,;±")
+FUNCTIONS = {"ln", "log", "exp", "min", "max"}
 
 
 @lru_cache(maxsize=8192)
@@ -71,12 +72,30 @@ def _set_as_tex_would(parent: Element) -> None:
         parent.tag = "mrow"
     for before, element in zip([None, *parent], parent, strict=False):
         _space(element, before)
+    if parent.tag == "mrow":
+        _set_functions_apart(parent)
+
+
+def _set_functions_apart(row: Element) -> None:
+    """A thin space parts a function's name from its neighbours: p ln n, and not plnn."""
+    for place in range(len(row) - 1, 0, -1):
+        pair = row[place - 1 : place + 1]
+        spaced = any(each.tag in ("mo", "mspace") for each in pair)
+        if not spaced and any(_is_a_function(each) for each in pair):
+            row.insert(place, Element("mspace", width="0.167em"))
+
+
+def _is_a_function(element: Element) -> bool:
+    name = element[0] if element.tag == "msub" else element
+    return name.tag == "mi" and name.text in FUNCTIONS
 
 
 def _space(element: Element, before: Element | None) -> None:
     sign = element.text or ""
     if element.tag == "mi" and sign in (":", ";"):
         element.tag = "mo"
+    elif element.tag == "mi" and sign == "~":
+        element.tag, element.text = "mo", "∼"
     elif sign == "*":  # The star of t* is raised by its superscript, so it starts on the axis.
         element.tag, element.text = "mi", "∗"
     elif element.tag == "mi" and re.fullmatch("[Α-Ω]", sign):

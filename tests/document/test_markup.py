@@ -115,3 +115,15 @@ def test_markdown_has_tables_and_mathematics_that_survive_its_escapes():
     assert "| 1 | 1 | −2.5 | 6.25 |" in markdown
     assert r"&= s\thinspace \sqrt{" in markdown
     assert not re.search(r"\\[^a-z]", markdown)
+
+
+@pytest.mark.parametrize(
+    ("latex", "spaces"),
+    [(r"p\ln n", 2), (r"n\ln(x)", 1), (r"\log_{10} y", 1), (r"2\,\ln x", 2), (r"1 + \exp(b)", 0)],
+)
+def test_a_function_name_is_set_apart_from_its_neighbours(latex, spaces):
+    assert mathml(latex).count("<mspace") == spaces
+
+
+def test_distributed_as_is_spaced_as_a_relation():
+    assert "<mo>∼</mo>" in mathml(r"\varepsilon \sim N(0, 1)")
