@@ -42,6 +42,8 @@ sphinx:
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     autodoc_typehints: none
+    # Sphinx would curl the quotation marks of code in docstrings. MyST curls those in the text.
+    smartquotes: false
     default_role: literal
     toc_object_entries_show_parents: hide
     language: en

@@ -62,9 +62,10 @@ class DataSets(Generated):
         for name, data in DATASETS.items():
             yield f"\n## {data.title}\n"
             yield f"{_literal(data.description)} There are {data.rows:,} rows.\n"
-            yield "| Column | Meaning | Unit |\n| --- | --- | --- |"
+            yield "| Column | Meaning |\n| --- | --- |"
             for column, about in data.columns.items():
-                yield f"| `{column}` | {_literal(about.meaning)} | {_literal(about.unit)} |"
+                unit = f" ({about.unit})" if about.unit else ""
+                yield f"| `{column}` | {_literal(about.meaning + unit)} |"
             yield f'\n{self.download(name)} or load it with `sr.load("{name}")`.'
             yield f"\nSource: {_literal(data.credit)}. Licence: {_literal(data.licence)}."
 

@@ -64,6 +64,12 @@ def test_a_page_reads_on_a_phone_in_the_dark(visit, page):
     assert serious_faults(tab, runOnly=["color-contrast", "scrollable-region-focusable"]) == []
 
 
+def test_a_worked_solution_has_no_light_panel_in_the_dark(visit):
+    tab = visit("book/intro", color_scheme="dark")
+    panel = "getComputedStyle(document.querySelector('.text_html')).backgroundColor"
+    assert tab.evaluate(panel) == "rgba(0, 0, 0, 0)"
+
+
 @cache
 def links_and_ids(file):
     from bs4 import BeautifulSoup
