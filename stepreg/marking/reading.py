@@ -114,7 +114,7 @@ def _finite(value: float) -> float:
 
 def _parsed(text: str) -> Expr:
     if _NOT_NUMBERS.fullmatch(text):
-        raise InputError(f"'{text}' is not a number. Give one, such as 1.25 or 43/35.")
+        raise InputError(f"'{text}' is not a number. Give one, such as 7.5 or 2/3.")
     tree = parse_arithmetic(text)
     functions = {node.function for node in tree.walk() if isinstance(node, Apply)}
     if functions & LOOKUPS or ("total" in functions and not tree.names()):

@@ -49,7 +49,7 @@ def test_the_influence_plot_names_the_giants():
 
 def test_a_lineup_has_the_real_residuals_once_and_marks_them_only_when_asked():
     hidden, revealed = STARS.plot_lineup(seed=3).axes, STARS.plot_lineup(seed=3, reveal=True).axes
-    drawn = [ax.collections[0].get_offsets()[:, 1] for ax in hidden]
+    drawn = [np.asarray(ax.collections[0].get_offsets())[:, 1] for ax in hidden]
     real = [i for i, y in enumerate(drawn) if np.allclose(y, STARS.observations.residual)]
     assert real == [real_place(3)]
     assert_allclose([y @ y for y in drawn], STARS.sse, rtol=1e-9)
