@@ -31,7 +31,7 @@ def from_memory(data: Any, decimal: str | None) -> Table:
 
 def _is_stored_by_rows(data: Any) -> bool:
     """Whether this is a long table of floats in which each row's values lie side by side."""
-    if _is(data, "pandas", "DataFrame") and len(data) > RUN:
+    if _is(data, "pandas", "DataFrame") and len(data) > 10 * RUN:  # shorter ones stay in cache
         floats = all(dtype == np.float64 for dtype in data.dtypes)
         return floats and not data.iloc[:, 0].to_numpy().flags.contiguous
     is_matrix = type(data) is np.ndarray and data.ndim == 2

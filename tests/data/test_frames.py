@@ -103,8 +103,8 @@ def test_what_is_not_a_table_is_refused(data, message):
 
 @pytest.mark.parametrize("wrap", [np.asarray, lambda rows: pd.DataFrame(rows, copy=False)])
 def test_a_long_table_stored_by_rows_is_copied_whole(wrap):
-    rows = np.arange(15_000.0).reshape(5000, 3)
+    rows = np.arange(75_000.0).reshape(25_000, 3)
     table = read_table(wrap(rows))
     rows[:] = 0
     for j, name in enumerate(table.names):
-        assert_array_equal(table.column(name).values, np.arange(j, 15_000, 3))
+        assert_array_equal(table.column(name).values, np.arange(j, 75_000, 3))
