@@ -17,13 +17,13 @@ def right_digits(value, certified):
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
-def test_twelve_digits_by_default_and_fourteen_exactly(reference, name):
+def test_thirteen_digits_by_default_and_fourteen_exactly(reference, name):
     folder = reference / "reference/nist"
     problem = json.loads((folder / "certified.json").read_text(encoding="utf-8"))[name]
     certified = problem["coefficients"] + problem["standard_errors"]
     model = model_of(problem["formula"], folder / problem["file"])
     floats = [*model.numeric.coefficients, *model.numeric.standard_errors]
-    assert min(map(right_digits, floats, certified)) >= 12
+    assert min(map(right_digits, floats, certified)) >= 13
     names = [f"{stem}{j}" for stem in ("b", "se_b") for j in model.setting.coefficients]
     exact = [model.exact_sheet()[each].fraction() for each in names]
     assert min(map(right_digits, exact, certified)) >= 14
