@@ -94,7 +94,9 @@ def _check_shape(code: Code) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if isinstance(event, yaml.AliasEvent):
-            raise _at(code, event.start_mark).fault("YAML aliases (*name) are not read. Write it out.")
+            raise _at(code, event.start_mark).fault(
+                "YAML aliases (*name) are not read. Write it out."
+            )
         if depth > MAX_DEPTH:
             raise _at(code, event.start_mark).fault(f"This is nested over {MAX_DEPTH} deep.")
 
