@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 
 from stepreg.data.cells import lacks_number, read_number
 from stepreg.data.limits import MAX_CELLS, check_shape
@@ -112,7 +112,16 @@ def _separator(text: str) -> str:
     sample = "".join(lines)
     scores = {s: _regularity(sample, s) for s in _SEPARATORS}
     best = max(scores, key=scores.__getitem__, default=NONE)
+    if best in SPACES:  # the words of a title, and the groups of 1 000, are not columns
+        best = next((s for s in "\t;" if _headed_table(lines, s)), best)
     return best if scores.get(best) else NONE
+
+
+def _headed_table(lines: list[str], separator: str) -> bool:
+    """Whether a separator first appears in a row of names, and evenly in every row after it."""
+    table = list(dropwhile(lambda line: separator not in line.strip(), lines))
+    is_even = len(table) > 1 and len({line.count(separator) for line in table}) == 1
+    return is_even and not any(read_number(cell.strip()) for cell in table[0].split(separator))
 
 
 def _one_column_of_numbers(lines: list[str]) -> bool:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from stepreg.data import limits, read_bytes, read_table
@@ -191,6 +191,7 @@ def test_reading_needs_only_the_light_core():
     st.sampled_from([",.", ".,", " ,", "'."]),
     st.sampled_from([[], [["A title"], []]]),
 )
+@example([(0, 0), (0, 100000)], "\t", " ,", [["A title"], []])
 def test_any_numbers_survive_any_local_style(cents, separator, marks, title):
     local = str.maketrans(",.", marks)
     rows = [[f"{cent / 100:,.2f}".translate(local) for cent in row] for row in cents]
