@@ -11,7 +11,7 @@ from stepreg.formulas import Question
 from stepreg.formulas.graph import numbered
 from stepreg.model import Model
 from stepreg.working.result_tables import COEFFICIENT_COLUMNS, anova_table, coefficient_table
-from stepreg.working.subject import P_VALUES
+from stepreg.working.subject import P_VALUES, Subject
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,6 +58,9 @@ class Summary(Document):
         is_p = self._model.sheet().graph[name].template in P_VALUES
         if name in COUNTS:
             return str(int(value))
+        if not (is_p or 1e-300 < abs(value) < math.inf) and self._model.exact:
+            # A float runs out where an exact number does not: 1e-400 must not print as 0.
+            return Subject.of(self._model, self._question).decimal(name)
         return p_value(value, digits) if is_p and not math.isnan(value) else decimal(value, digits)
 
     def _blocks(self, terms: dict[int, str]) -> list[Block]:

@@ -149,3 +149,10 @@ def test_the_published_poverty_figures(reference):
 
 def test_a_part_is_not_named_after_a_quantity_that_it_stops_short_of(marks):
     assert "Residual standard error" not in text(marks.explain("mse"))
+
+
+@pytest.mark.parametrize(("x", "y", "slope"), [(200, -200, "1.4e-400"), (-200, 200, "1.4e400")])
+def test_a_result_beyond_floats_is_still_printed(x, y, slope):
+    # Sxy/Sxx is 12.25/8.75 before the scales.
+    xs, ys = [float(f"{v}e{x}") for v in (1, 2, 3, 5)], [float(f"{v}e{y}") for v in (1, 3, 2, 7)]
+    assert f"x {slope} " in text(sr.fit(x=xs, y=ys).summary())
