@@ -87,7 +87,8 @@ def _files(name: str) -> list[Path] | list[str]:
 
 
 def _is_sound(name: str, seeds: int) -> bool:
-    from stepreg.course.authoring.verify import SEEDS_FOR_GUESSING, verify
+    from stepreg.course.authoring.guessing import SEEDS_FOR_GUESSING
+    from stepreg.course.authoring.verify import verify
     from stepreg.course.language.code import Fault
 
     try:
@@ -101,7 +102,7 @@ def _is_sound(name: str, seeds: int) -> bool:
     if not found.faults:
         speed = f"{1000 * median(found.seconds):.0f} ms a draw"
         write(f"{exercise.name}: sound on {seeds} seeds ({speed})")
-        if found.guesses and seeds < SEEDS_FOR_GUESSING:
+        if found.guesses.parts and seeds < SEEDS_FOR_GUESSING:
             write(f"  It takes {SEEDS_FOR_GUESSING} seeds to show that no choice is easy to guess.")
     return not found.faults
 
