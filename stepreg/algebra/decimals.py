@@ -5,6 +5,9 @@ from __future__ import annotations
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from typing import Any
+
+import numpy as np
 
 from stepreg.algebra.real import Real, RealLike
 
@@ -13,6 +16,19 @@ SMALLEST_P = 1e-300
 
 #: Numbers from 10⁻⁵ up to 10¹⁵ are written out in full, and the rest with an exponent.
 PLAIN_EXPONENTS = range(-5, 15)
+
+#: A float this near a tie, in units of the last digit kept, is a tie: 0.285 is stored as 0.28499…
+TIE = 1e-7
+
+
+def round_to(values: Any, places: Any = 0) -> Any:
+    """Floats, or an array of them, to so many decimal places.
+
+    >>> round_to(np.array([0.285, -0.125, -0.001]), 2).tolist()
+    [0.29, -0.13, 0.0]
+    """
+    scale = 10.0**places
+    return np.copysign(np.floor(np.abs(values) * scale + (0.5 + TIE)) / scale, values) + 0.0
 
 
 def rounded(value: RealLike | float, figures: int) -> Decimal:

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from stepreg.algebra.decimals import round_to
 from stepreg.algebra.functions import Value
-from stepreg.marking.calculator import round_to
+from stepreg.marking.calculator import keep_digits
 from stepreg.marking.equivalence import differs_in_general
 from stepreg.marking.judging import ALLOWANCE, ROUNDED_EARLY
 from stepreg.marking.key import Key
@@ -93,7 +94,7 @@ def _places(problem: Problem, key: Key, precision: Precision) -> Iterator[Place]
 def _commonest(values: Value, precision: Precision) -> list[float]:
     figures, decimals = precision.figures, precision.decimals
     values = values[np.isfinite(values)]
-    written = round_to(values, figures) if decimals is None else np.round(values, decimals)
+    written = keep_digits(values, figures) if decimals is None else round_to(values, decimals)
     counts = Counter(map(float, np.ravel(written)))
     return [value for value, _ in counts.most_common(MOST_ROUNDED + 1)]
 

@@ -11,6 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from stepreg.algebra import distributions
+from stepreg.algebra.decimals import round_to
 from stepreg.algebra.functions import FUNCTIONS, LOOKUPS, Value
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol, as_expr
 from stepreg.formulas import Route
@@ -35,15 +36,14 @@ def to_figures(value: Expr, figures: int) -> Expr:
     return Apply("to_figures", (value, as_expr(figures)))
 
 
-def round_to(value: Value, figures: Value, decimals: Value = -math.inf) -> Value:
-    """Round half away from zero, to so many figures or decimals: whichever keeps more.
+def keep_digits(value: Value, figures: Value, decimals: Value = -math.inf) -> Value:
+    """Round to so many figures or decimals: whichever keeps more.
 
-    >>> round_to(np.array([0.125, -1234.5]), 2).tolist()
+    >>> keep_digits(np.array([0.125, -1234.5]), 2).tolist()
     [0.13, -1200.0]
     """
-    size = np.abs(value)
-    scale = 10.0 ** np.maximum(figures - 1 - np.floor(np.log10(size + 1e-290)), decimals)
-    return np.copysign(np.floor(size * scale + 0.5000001) / scale, value)
+    first_digit = np.floor(np.log10(np.abs(value) + 1e-290))
+    return round_to(value, np.maximum(figures - 1 - first_digit, decimals))
 
 
 def from_tables(route: Route) -> list[Route]:
@@ -95,8 +95,8 @@ KEYS: dict[str, Callable[..., Value]] = {
     "total": lambda column: column.sum(axis=0) if np.ndim(column) == 3 else column * math.nan,
     "first": lambda column: column[0],
     "last": lambda column: column[-1],
-    "to_figures": round_to,
-    "to_decimals": lambda value, decimals: round_to(value, 1, decimals),
+    "to_figures": keep_digits,
+    "to_decimals": lambda value, decimals: keep_digits(value, 1, decimals),
     "short_below": _table_row(SHORT_TABLE, is_above=False),
     "short_above": _table_row(SHORT_TABLE, is_above=True),
     "long_below": _table_row(LONG_TABLE, is_above=False),

@@ -14,7 +14,7 @@ import numpy as np
 
 from stepreg.algebra.functions import Value
 from stepreg.formulas import Route
-from stepreg.marking.calculator import calculate, round_to
+from stepreg.marking.calculator import calculate, keep_digits
 from stepreg.marking.key import COUNT
 from stepreg.marking.network import Network, Step
 from stepreg.marking.reading import Reading
@@ -107,7 +107,7 @@ class Replay:
             is_kept = bool(COUNT.fullmatch(name))
         else:
             is_kept = float(f"{self.network.true(name):.8g}") == self.network.true(name)
-        return value if is_kept else round_to(value, *rounding(name, self.students))
+        return value if is_kept else keep_digits(value, *rounding(name, self.students))
 
     def _as_typed(self, name: str, own: Value) -> Value:
         """Most carry on from the typed answer. Some kept more digits, and a few never used it."""
