@@ -14,6 +14,7 @@ from stepreg.course.language.templates import written
 from stepreg.course.markers import Markers
 from stepreg.course.variant import UNNAMED, Field, FieldKey, Part, Question, Term, Variant
 from stepreg.document import Block, Document, Heading, Items, Math, Paragraph, Styled
+from stepreg.document.nodes import plain
 from stepreg.formulas import Question as Options
 from stepreg.syntax import parse_arithmetic
 from stepreg.working import Subject, worked, worked_expression
@@ -134,7 +135,8 @@ class _Solver:
         sheet = self.markers.sheet_with(home, earlier_answers=True)
         response, *predictors = basis.names
         options = Options.of(**basis.options)
-        return Subject(sheet, options, response, tuple(predictors), model, FRACTION_DIGITS)
+        subject = Subject(sheet, options, response, tuple(predictors), model)
+        return replace(subject, fraction_digits=FRACTION_DIGITS, numbers_steps=False)
 
     def _steps(self, home: int, names: list[str]) -> Iterator[Block]:
         subject = self._subject(home)
@@ -144,8 +146,7 @@ class _Solver:
             n for n in wanted if sheet.route(n) or (subject.model and n not in ("n", "k"))
         ]:
             yield from self._which(home)
-            for block in worked(subject, wanted, after=done).blocks:
-                yield _unnumbered(block)
+            yield from map(_run_in, worked(subject, wanted, after=done).blocks)
             values = {name: sheet[name] for name in sheet.steps_to(wanted)}
             self.shown[home] += [
                 Term(basis=home, name=name, value=float(value), latex="")
@@ -167,11 +168,11 @@ class _Solver:
         return [term.name for term in terms if self.markers.is_shared(home, term)]
 
 
-def _unnumbered(block: Block) -> Block:
-    """The parts' letters order a solution, so its steps need no numbers of their own."""
-    if isinstance(block, Heading) and isinstance(block.content, str):
-        return Paragraph(Styled(block.content.lstrip("0123456789. "), "emphasis"))
-    return replace(block, level=2) if isinstance(block, Heading) else block
+def _run_in(block: Block) -> Block:
+    """A step's title must not outrank the part that it stands in."""
+    if isinstance(block, Heading):
+        return Paragraph(Styled(plain(block.content), "emphasis"))
+    return block
 
 
 def _answer(part: Part, keys: list[FieldKey]) -> Iterator[Block]:

@@ -91,7 +91,8 @@ def _five_steps(part: Part, test: Test) -> list[Block]:
     steps.append(("Conclusion", _conclusion(part, test), []))
     blocks = part.lines(part.others([test.statistic, test.critical, test.p]))
     for letter, (label, words, lines) in zip("abcde", steps, strict=False):
-        blocks += [Paragraph([Styled(f"({letter}) {label}."), " ", *spans(words)]), *lines]
+        start = f"({letter}) " * part.subject.numbers_steps
+        blocks += [Paragraph([Styled(f"{start}{label}."), " ", *spans(words)]), *lines]
     return blocks
 
 

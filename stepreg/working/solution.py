@@ -35,8 +35,8 @@ class Working(Document):
 
 def worked(subject: Subject, names: Iterable[str], after: Iterable[str] = ()) -> Working:
     """The steps that lead to `names`, and no others, less any that lead to `after`."""
-    wanted = list(names)
-    done = set(subject.sheet.steps_to(after)) - set(wanted)
+    wanted, earlier = list(names), list(after)
+    done = set(in_order(subject, earlier) if earlier else ()) - set(wanted)
     order = [name for name in in_order(subject, wanted) if name not in done]
     steps = steps_of(subject, order)
     return Working("", written(subject, order, steps), steps.values())
@@ -77,7 +77,8 @@ def written(
         heading = topic.section if sections is None else sections.get(topic.section, topic.section)
         if sections is not None and heading not in (section, ""):
             blocks.append(Heading(section := heading))
-        blocks += [Heading(f"{number}. {_title(topic, part)}", level=2), *topic.write(part)]
+        title = f"{number}. " * subject.numbers_steps + _title(topic, part)
+        blocks += [Heading(title, level=2), *topic.write(part)]
     return blocks
 
 

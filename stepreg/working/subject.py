@@ -24,6 +24,7 @@ class Subject:
     predictors: tuple[str, ...] = ("x",)
     model: Model | None = None
     fraction_digits: int = HELPFUL_DIGITS  #: a result's fraction is left out if it has more
+    numbers_steps: bool = True  #: not inside a lettered part of an exercise
 
     @staticmethod
     def of(model: Model, question: Question) -> Subject:

@@ -1,5 +1,7 @@
 """How questions and solutions read."""
 
+import re
+
 import pytest
 from exercise_files import MARKS, draw
 
@@ -46,3 +48,30 @@ def test_the_blanks_of_part_b_do_not_look_like_slopes(tmp_path):
     body = "## Q\nnumber: b1\n## R\n| A | B |\n|---|---|\n| [[ssr]] | [[sse]] |"
     text = draw(tmp_path, MARKS, body).document().to_text()
     assert "[blank 2]" in text and "b1" not in text
+
+
+def test_a_step_is_shown_once_and_then_used(tmp_path):
+    front = """
+    data:
+      n: 9
+      x: sequence()
+      g: groups("a", "b", "c")
+      y: around(x, 2)
+    model: y ~ x + g
+    """
+    asked = ("b1", "b2", "se_b1", "t_critical", "row(3).leverage", "using(level=0.9).b2_lower")
+    text = solution(tmp_path, front, "\n".join(f"## Q\nnumber: {each}" for each in asked))
+    steps = ("Dummy variables", "The normal equations", "SSE = ", "MSE = ")
+    assert [text.count(step) for step in steps] == [1, 1, 1, 1]
+
+
+def test_only_the_parts_of_a_solution_have_letters(tmp_path):
+    text = solution(tmp_path, MARKS, "## Q\nnumber: p_b1")
+    assert "Hypotheses." in text and "Conclusion." in text
+    assert re.findall(r" \([a-e]\) ", text) == [" (a) "]
+
+
+def test_several_blanks_are_spoken_of_as_several(tmp_path):
+    body = "## Q\nnumber: n\n## R\n| A | B |\n|---|---|\n| [[df_model]] | [[df_total]] |"
+    notes = [part.note for part in draw(tmp_path, MARKS, body).question.parts]
+    assert notes == ["Give the exact value.", "Give each value exactly."]

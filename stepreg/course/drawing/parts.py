@@ -80,7 +80,7 @@ def _precision(keys: list[FieldKey]) -> str:
     if key.tolerance:
         return f"An answer within {written(key.tolerance)} of the true value is accepted."
     if key.tolerance == 0 or all(k.target and _COUNTS.fullmatch(k.target.name) for k in keys):
-        return "Give the exact value."
+        return f"Give {'the exact value' if len(keys) == 1 else 'each value exactly'}."
     least = "" if key.decimals == 0 else "at least "
     subject = "Answer" if len(keys) == 1 else "Give each"
     return f"{subject} to {least}{Precision(key.figures, key.decimals)}."
