@@ -61,12 +61,13 @@ class Errors:
 
     @property
     def sse(self) -> float:
-        return self._sse_in_units * self._unit * self._unit
+        return self.known.press
 
     @property
     def press(self) -> float:
         """The SSE of every row, so NaN if any has no prediction."""
-        return self.sse if self.known is self else np.nan
+        weighted = self.errors if self.weights is None else self.weights * self.errors
+        return float(np.vdot(weighted, self.errors))
 
     @property
     def sst(self) -> float:
@@ -129,7 +130,7 @@ def leave_one_out(model: Model) -> Errors:
     """Without its own row, the fit misses a point by e / (1 − h)."""
     free = 1 - model.numeric.leverages
     errors = model.numeric.residuals / np.maximum(free, FEW_DIGITS)
-    for position in np.flatnonzero(free < FEW_DIGITS):
+    for position in (free < FEW_DIGITS).nonzero()[0]:
         errors[position] = _error_of_lone_row(model, int(position))
     return _of_own_rows(model, errors)
 

@@ -1,5 +1,6 @@
 """A column that is ready for arithmetic."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
@@ -46,7 +47,8 @@ class Column:
 
 
 def number_column(name: str, values: Floats) -> Column:
-    complete = bool(np.isfinite(values).all())
+    # A finite sum of squares vouches for every value, and is the quicker to find.
+    complete = math.isfinite(np.vdot(values, values)) or bool(np.isfinite(values).all())
     if not complete and (infinite := np.isinf(values)).any():
         raise InputError(
             f"{name} is infinite (or beyond 1e308) in row {infinite.argmax() + 1}: "

@@ -22,11 +22,30 @@ def from_memory(data: Any, decimal: str | None) -> Table:
     names, notes = name_columns([_name(label) for label in header])
     if not names:
         raise InputError("The data has no columns.")
-    if _is_stored_by_rows(data):
-        raw: dict[str, Raw] = dict(zip(names, _transposed(np.asarray(data)), strict=True))
+    if (lines := _all_as_floats(data)) is not None:
+        raw: dict[str, Raw] = dict(zip(names, lines, strict=True))
     else:
         raw = {name: _own(name, column) for name, column in zip(names, columns, strict=True)}
     return Table(raw, _common_length(raw), "the data", notes, evidence=Evidence(decimal))
+
+
+def _all_as_floats(data: Any) -> NDArray[Any] | None:
+    """A table of nothing but plain numbers, copied in one go, with a line for each column."""
+    if _is_stored_by_rows(data):
+        return _transposed(np.asarray(data))
+    if not _is(data, "pandas", "DataFrame"):
+        return None
+    kinds = {dtype.kind if isinstance(dtype, np.dtype) else "" for dtype in set(data.dtypes.values)}
+    if not kinds <= set("fiu"):
+        return None
+    lines = np.ascontiguousarray(data.to_numpy(float, copy=True).T)
+    return lines if kinds == {"f"} or _is_safe(lines) else None
+
+
+def _is_safe(floats: NDArray[Any]) -> bool:
+    """Whether none is so large that it could be a whole number rounded."""
+    squares = np.vdot(floats, floats)  # it bounds the largest, and is the quicker to find
+    return bool(squares < 1e31) or not (abs(floats) > LARGEST_SAFE_WHOLE).any()
 
 
 def _is_stored_by_rows(data: Any) -> bool:
@@ -153,9 +172,7 @@ def _own_array(name: str, array: NDArray[Any]) -> Raw:
         raise InputError(f"{name} must be one column of values, but its shape is {array.shape}.")
     if kind in "fiu":
         floats = array.astype(float)
-        # The sum of squares bounds the largest value, and is the quicker to find.
-        safe = kind == "f" or floats @ floats < 1e31 or abs(floats).max() <= LARGEST_SAFE_WHOLE
-        return floats if safe else array.copy()
+        return floats if kind == "f" or _is_safe(floats) else array.copy()
     if kind in "Mm":  # in nanoseconds, dates would come out as whole numbers
         return array.astype(f"{kind}8[us]")
     return array.copy()
@@ -165,7 +182,7 @@ def _own_extension(name: str, array: Any) -> Raw:
     """One of pandas's own arrays, which mark missing values in their own way."""
     if array.dtype.kind in "fiu":
         floats = array.to_numpy(dtype=float, na_value=np.nan)
-        if array.dtype.kind == "f" or not (abs(floats) > LARGEST_SAFE_WHOLE).any():
+        if array.dtype.kind == "f" or _is_safe(floats):
             return _own_array(name, floats)
     return np.array(array.astype(object), dtype=object)
 

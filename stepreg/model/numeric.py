@@ -19,14 +19,17 @@ from stepreg.model.typed import TypedCases
 
 #: Numbers in one block: few enough to stay in the processor's cache.
 BLOCK = 80_000
+#: Rows enough for a rough mean.
+SOME_ROWS = 500
 
 
 class Centred:
-    """The columns 1, x₁ … xₖ, y with `shifts` taken from them, never all held at once."""
+    """The columns 1, x₁ … xₖ, y with `shifts` taken from them, a block of rows at a time."""
 
     def __init__(self, design: Design, shifts: Floats | None = None) -> None:
         self.design, self.columns = design, (*design.x, design.y)
         self.step = max(BLOCK // (design.p + 1), 4 * design.p)
+        self.is_one_block = design.n <= self.step
         self.shifts = np.zeros(design.p + 1) if shifts is None else shifts
         if design.intercept and shifts is None:
             self.shifts[1:] = self._rough_means()
@@ -36,27 +39,31 @@ class Centred:
 
         Measuring from the first row makes a constant column exactly 0.
         """
-        first = np.array([column[0] for column in self.columns])
         if (weights := self.design.weights) is not None:
             shares = weights / weights.sum()
-            return first + [(column - column[0]) @ shares for column in self.columns]
-        every = -(-self.design.n // self.step)
+            return np.array([each[0] + (each - each[0]) @ shares for each in self.columns])
+        every = -(-self.design.n // SOME_ROWS)
         some = np.array([column[::every] for column in self.columns])
-        some -= first[:, None]
-        return first + some.sum(axis=1) / some.shape[1]
+        return some[:, 0] + (some - some[:, :1]).sum(axis=1) / some.shape[1]
 
     def blocks(self, weighted: bool = True) -> Iterator[Floats]:
         """Runs of rows, each with one line for each column."""
-        design = self.design
-        for start in range(0, design.n, self.step):
-            rows = slice(start, min(start + self.step, design.n))
-            block = np.empty((design.p + 1, rows.stop - start))
-            block[0] = 1
-            for j, column in enumerate(self.columns, start=design.intercept):
-                np.subtract(column[rows], self.shifts[j], out=block[j])
-            if weighted and design.weights is not None:
-                block *= np.sqrt(design.weights[rows])
-            yield block
+        weights = self.design.weights if weighted else None
+        for start in range(0, self.design.n, self.step):
+            rows = slice(start, min(start + self.step, self.design.n))
+            block = self._only_block if self.is_one_block else self._block(rows)
+            yield block if weights is None else block * np.sqrt(weights[rows])
+
+    @cached_property
+    def _only_block(self) -> Floats:
+        return self._block(slice(0, self.design.n))
+
+    def _block(self, rows: slice) -> Floats:
+        block = np.empty((self.design.p + 1, rows.stop - rows.start))
+        block[0] = 1
+        for j, column in enumerate(self.columns, start=self.design.intercept):
+            np.subtract(column[rows], self.shifts[j], out=block[j])
+        return block
 
     def combined(self, multiples: Floats, weighted: bool = True) -> Floats:
         """Sums of multiples of the columns, for every row."""
@@ -83,6 +90,28 @@ class Centred:
         for block in self.blocks():
             factor = triangle(np.hstack([factor.T, block]).T)
         return factor
+
+    def refined(self, factor: Floats) -> Floats:
+        """R with its last column corrected from the residuals, if that brings the fit closer.
+
+        Over many rows, enough rounding builds up in R to make a perfect fit look imperfect.
+        """
+        root, better = np.linalg.inv(factor[:-1, :-1]), factor.copy()
+        multiples = np.append(-root @ factor[:-1, -1], 1)
+        better[:-1, -1] += root.T @ sum(block[:-1] @ (multiples @ block) for block in self.blocks())
+        better[-1, -1] = self.error_length(root @ better[:-1, -1])
+        return better if better[-1, -1] < factor[-1, -1] else factor
+
+    def error_length(self, coefficients: Floats) -> float:
+        """√SSE, from the residuals that these multiples of the columns leave."""
+        multiples = np.append(-coefficients, 1)
+        return math.hypot(*(_length(multiples @ block) for block in self.blocks()))
+
+
+def _length(values: Floats) -> float:
+    """In units of the largest, so that no square overflows or vanishes."""
+    largest = float(np.abs(values).max()) or 1.0
+    return largest * float(np.linalg.norm(values / largest))
 
 
 def triangle(matrix: Floats) -> Floats:
@@ -115,9 +144,12 @@ class FloatSolution(Solution):
 
     def recount_error(self) -> None:
         """Take SSE from the residuals: SST − SSR loses digits when the fit is very close."""
-        multiples = np.append(-self._solved, 1)
-        lengths = [np.linalg.norm(multiples @ block) for block in self._centred.blocks()]
-        self._set_error(math.hypot(*lengths))
+        self._set_error(self._centred.error_length(self._solved))
+
+    def finish_rows(self) -> None:
+        """While a lone block is still in the cache, its residuals and leverages cost little."""
+        if self._centred.is_one_block:
+            _ = self.residuals, self.leverages
 
     def at(self, matrix: Floats, typed: TypedCases) -> tuple[Floats, Floats]:
         shifted = matrix - self._centred.shifts[:-1]

@@ -45,6 +45,7 @@ def solve(design: Design) -> Solved:
             return _by_qr(centred)
         if quick.sst > SMALL_LOSS * quick.sse:
             quick.recount_error()
+        quick.finish_rows()
         return Solved(quick, [], math.inf if is_safe else _trusted_digits(quick))
 
 
@@ -106,7 +107,10 @@ def _by_qr(centred: Centred) -> Solved:
         positions = [each.position for each in found]
         centred = Centred(_without(design, found), np.delete(centred.shifts, positions))
         factor = triangle(np.delete(factor, positions, axis=1))
-    if design.n == centred.design.p or factor[-1, -1] <= ROUNDING * np.hypot.reduce(factor[:, -1]):
+    spread = np.hypot.reduce(factor[:, -1])
+    if 0 < factor[-1, -1] < 1e4 * ROUNDING * spread:
+        factor = centred.refined(factor)
+    if design.n == centred.design.p or factor[-1, -1] <= ROUNDING * spread:
         factor[-1, -1] = 0
     solution = FloatSolution(centred, factor)
     return Solved(solution, found, _trusted_digits(solution))

@@ -49,8 +49,11 @@ class Validated(Result):
             raise InputError(f"No row can be predicted, because {self._cause}.")
         self._model, self._errors = model, errors
         self.n = errors.n
-        #: The rows that could not be predicted.
-        self.skipped: list[int] = errors.rows[np.isnan(errors.errors)].tolist()
+
+    @property
+    def skipped(self) -> list[int]:
+        """The rows that could not be predicted."""
+        return self._errors.rows[np.isnan(self._errors.errors)].tolist()
 
     @property
     def rmse(self) -> float:
@@ -237,7 +240,7 @@ class LeaveOneOut(Validated):
         super().__init__("Leave-one-out validation", model, validation.leave_one_out(model))
         #: The sum of the squared errors. It is undefined, NaN, if a row has leverage 1.
         self.press = self._errors.press
-        self._sum = r"\mathrm{SSE}" if self.skipped else r"\mathrm{PRESS}"
+        self._sum = r"\mathrm{SSE}" if self.n < model.n else r"\mathrm{PRESS}"
 
     def _data(self) -> Mapping[str, Any]:
         return {**super()._data(), "press": self.press}

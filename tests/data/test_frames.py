@@ -57,7 +57,8 @@ def test_categories_keep_their_own_order(frame):
 
 @pytest.mark.parametrize("make", [dict, pd.DataFrame, pl.DataFrame])
 def test_large_integers_keep_every_digit(make):
-    assert read_table(make({"x": [2**60 + 1, 1]})).column("x").whole == (2**60 + 1, 1)
+    table = read_table(make({"x": [2**60 + 1, 1], "y": [0.5, nan]}))
+    assert table.column("x").whole == (2**60 + 1, 1)
 
 
 def test_dates_are_never_taken_for_numbers():

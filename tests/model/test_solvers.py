@@ -101,6 +101,22 @@ def test_beyond_the_exact_budget_degenerate_data_is_still_recognised():
         model_of("y ~ x", large(x=[0.1] * 6))
 
 
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [([0, 1] * 3, [0.1, 0.7] * 3), ([1, 2, 3, 4, 5, 60], [1.3, 1.6, 1.9, 2.2, 2.5, 19])],
+)
+@pytest.mark.parametrize("unit", [1, 1e-200])
+def test_rounding_over_many_rows_does_not_hide_a_perfect_fit(x, y, unit):
+    model = model_of("y ~ x", large(x=x, y=np.multiply(y, unit)))
+    assert "perfect" in model.notes[0] and model.numeric.error_length == 0
+
+
+def test_a_nearly_perfect_fit_on_many_rows_keeps_its_scatter():
+    misses = 1e-11 * np.array([1, -1, 0, 0, -1, 1])  # at right angles to 1 and to x
+    model = model_of("y ~ x", large(y=np.arange(1, 7) + misses))
+    assert model.numeric.s == pytest.approx(1e-11 * (4 / 6) ** 0.5, rel=1e-3)
+
+
 def test_beyond_the_exact_budget_lost_digits_are_owned_up_to():
     model = model_of("y ~ x", large(x=1e12 + np.arange(1, 7) / 10))
     assert "can be trusted" in model.notes[0]
