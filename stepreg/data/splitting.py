@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import dropwhile, islice
+from itertools import islice
 
 from stepreg.data.cells import lacks_number, read_number
 from stepreg.data.limits import MAX_CELLS, check_shape
@@ -111,17 +111,8 @@ def _separator(text: str) -> str:
         return NONE
     sample = "".join(lines)
     scores = {s: _regularity(sample, s) for s in _SEPARATORS}
-    best = max(scores, key=scores.__getitem__, default=NONE)
-    if best in SPACES:  # the words of a title, and the groups of 1 000, are not columns
-        best = next((s for s in "\t;" if _headed_table(lines, s)), best)
-    return best if scores.get(best) else NONE
-
-
-def _headed_table(lines: list[str], separator: str) -> bool:
-    """Whether a separator first appears in a row of names, and evenly in every row after it."""
-    table = list(dropwhile(lambda line: separator not in line.strip(), lines))
-    is_even = len(table) > 1 and len({line.count(separator) for line in table}) == 1
-    return is_even and not any(read_number(cell.strip()) for cell in table[0].split(separator))
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else NONE
 
 
 def _one_column_of_numbers(lines: list[str]) -> bool:
@@ -132,11 +123,14 @@ def _one_column_of_numbers(lines: list[str]) -> bool:
 
 
 def _regularity(sample: str, separator: str) -> float:
-    """The share of rows that the separator splits, plus the share with the usual width."""
+    """The share of rows that the separator splits, plus the share with the usual width.
+
+    Titles above a row of names do not count, or their words would be votes for spaces.
+    """
     if not re.search(r"[ \t]" if separator in SPACES else re.escape(separator), sample):
         return 0
     try:
-        rows = [row for row in _rows(sample, separator) if row]
+        rows = _below_titles([row for row in _rows(sample, separator) if row])
     except csv.Error:
         return 0
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -147,6 +141,21 @@ def _regularity(sample: str, separator: str) -> float:
     if len(rows[0]) == 1 and widths.total() == 1:
         return 0
     return (widths.total() + max(widths.values())) / len(rows)
+
+
+def _below_titles(rows: list[list[str]]) -> list[list[str]]:
+    """The rows from the first that is split, if that is a row of names with only prose above."""
+    start = next((at for at, row in enumerate(rows[:-1]) if len(row) > 1), 0)
+    titles, table = rows[:start], rows[start:]
+    if not 0 < len(titles) <= len(table) or not all(_is_prose(row[0]) for row in titles):
+        return rows
+    names, values = table[:2]
+    return table if len(names) == len(values) and not any(map(read_number, names)) else rows
+
+
+def _is_prose(line: str) -> bool:
+    """Whether a line could not be a row of a table that has some other separator."""
+    return not (all(map(read_number, line.split())) or re.search(r"[\t;|]|\S  +\S|\S,\S", line))
 
 
 def _spaced_table(rows: list[list[str]]) -> bool:
