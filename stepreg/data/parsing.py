@@ -72,6 +72,8 @@ def _typed_numbers(
     unit = _unit(name, cells, numbers)
     mark = decimal_mark(name, cells, numbers, evidence)
     plain = {cell: number.readings[mark] for cell, number in numbers.items()}
+    if unit == "%":  # A workbook holds 0.05 where it shows 5%, and its CSV file must agree.
+        plain = {cell: _hundredth(number) for cell, number in plain.items()}
     column = _numbers(name, [plain.get(cell, "nan") for cell in cells])
     # Say how a cell was read wherever a reader might have taken it otherwise.
     surprising = (
@@ -85,6 +87,16 @@ def _typed_numbers(
         note = f"In {name}, {quoted(cell)} was read as {plain[cell]}, and the rest likewise."
         return replace(column, notes=(*column.notes, note))
     return column
+
+
+def _hundredth(number: str) -> str:
+    """Found by moving the point, so that 0.7% is the very float that 0.007 is.
+
+    >>> _hundredth("0.7"), _hundredth("-1250"), _hundredth("5e-3")
+    ('0.007', '-12.50', '0.05e-3')
+    """
+    digits, e, exponent = number.lower().partition("e")
+    return f"{Decimal(digits + 'e-2'):f}{e}{exponent}"
 
 
 def _unit(name: str, cells: Sequence[str], numbers: Mapping[str, Typed]) -> str:

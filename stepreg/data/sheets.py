@@ -1,20 +1,21 @@
 """Tables from Excel and OpenDocument workbooks."""
 
 import io
-import re
-import zipfile
-import zlib
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from stepreg.data.cells import as_cell, quoted
 from stepreg.data.header import SAMPLE_ROWS, is_number
-from stepreg.data.layout import Layout, from_grid
-from stepreg.data.limits import MAX_SPREADSHEET_BYTES, check_bytes, check_shape
+from stepreg.data.layout import Layout
+from stepreg.data.limits import check_workbook
 from stepreg.data.table import Table
 from stepreg.errors import InputError, did_you_mean
 
-_UNZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_STANDARD_ERROR = 2
 
 
 def from_workbook(
@@ -22,38 +23,58 @@ def from_workbook(
     source: str,
     sheet: str | int | None,
     decimal: str | None,
-    layout: Layout = from_grid,
+    layout: Layout,
 ) -> Table:
     """The table on the chosen sheet, or else on the first visible one that holds numbers."""
     import python_calamine as calamine
 
-    try:
+    with _failures_explained(source), _panics_unprinted():
         if content.startswith(b"PK"):
-            _check_size(content, source)
+            check_workbook(content, source)
         book = calamine.load_workbook(io.BytesIO(content))
         sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
         names = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
         name = _default(book, names) if sheet is None else _chosen(book.sheet_names, sheet, source)
         grid = _grid(book, name)
-    except InputError:
-        raise
-    except BaseException as error:
-        # A panic in calamine, as at an impossible date, has a class that cannot be imported.
-        panicked = type(error).__name__ == "PanicException"
-        if not (panicked or isinstance(error, (calamine.CalamineError, *_UNZIP_ERRORS))):
-            raise
-        raise InputError(
-            f"{source} cannot be opened as a spreadsheet: it may be damaged, have a password, or "
-            "be another kind of file. Save the table again as .xlsx or .csv."
-        ) from error
     table = layout(grid, source, "", decimal)
     if sheet is not None or not (others := [other for other in names if other != name]):
         return table
     note = (
         f"The sheet {quoted(name)} was read. For another ({', '.join(map(quoted, others[:10]))}), "
-        "give --sheet (in Python, sheet=)."
+        "give --sheet (in Python, stepreg.data.read_table takes sheet=)."
     )
     return replace(table, notes=(note, *table.notes))
+
+
+@contextmanager
+def _failures_explained(source: str) -> Iterator[None]:
+    """A panic in calamine is not an Exception, and its class cannot be imported."""
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException as error:
+        if isinstance(error, OverflowError) or "TimeDelta" in str(error):
+            raise InputError(
+                f"{source} has a cell that is formatted as a date or time, but holds a number too "
+                "large to be one. It shows as ####. Correct it, or format it as a number."
+            ) from error
+        raise InputError(
+            f"{source} cannot be opened as a spreadsheet: it may be damaged, have a password, or "
+            "be another kind of file. Save the table again as .xlsx or .csv."
+        ) from error
+
+
+@contextmanager
+def _panics_unprinted() -> Iterator[None]:
+    """Rust prints a panic straight to the process's standard error, past `sys.stderr`."""
+    with ExitStack() as afterwards:
+        with suppress(OSError), Path(os.devnull).open("wb") as nowhere:  # there may be no console
+            original = os.dup(_STANDARD_ERROR)
+            afterwards.callback(os.close, original)
+            afterwards.callback(os.dup2, original, _STANDARD_ERROR)
+            os.dup2(nowhere.fileno(), _STANDARD_ERROR)
+        yield
 
 
 def _grid(book: Any, name: str, rows: int | None = None) -> list[list[str]]:
@@ -88,49 +109,3 @@ def _promise(grid: list[list[str]]) -> tuple[bool, bool, bool]:
     filled = [[cell for cell in row if cell.strip()] for row in grid]
     wide = [row for row in filled if len(row) > 1]
     return sum(any(map(is_number, row)) for row in wide) >= 3, len(wide) >= 2, any(filled)
-
-
-def _check_size(content: bytes, source: str) -> None:
-    """A small file can unpack to gigabytes, or span billions of cells with one in a far corner."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        members = archive.infolist()
-        check_bytes(sum(member.file_size for member in members), source, MAX_SPREADSHEET_BYTES)
-        for member in members:
-            with archive.open(member) as file:
-                xml = file.read(member.file_size)
-            if b"sheetData" in xml:
-                _check_span(xml, source)
-            elif b"-repeated" in xml:
-                _check_repeats(xml, source)
-
-
-def _check_span(xml: bytes, source: str) -> None:
-    """Only cells that hold something count: an empty one with a format closes itself."""
-    cell = rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>"""
-    letters, rows = set(), 0
-    for found in re.finditer(cell, xml):
-        letters.add(found[1])
-        rows = max(rows, int(found[2]))
-    check_shape(source, rows=rows, columns=max(map(_column_number, letters), default=0))
-
-
-def _check_repeats(xml: bytes, source: str) -> None:
-    """OpenDocument writes a run of equal rows or cells once, with a count."""
-    for sheet in xml.split(b"</table:table>"):
-        row = column = rows = columns = 0
-        for tag in re.finditer(rb"<table:(?:covered-)?table-(row|cell)(?![-\w])([^<>]*)", sheet):
-            kind, attributes = tag.groups()
-            repeats = re.search(rb"-repeated\s*=\s*.(\d{1,12})", attributes)
-            count = int(repeats[1]) if repeats else 1
-            row, column = (row + count, 0) if kind == b"row" else (row, column + count)
-            if b"value" in attributes:
-                rows, columns = row, max(columns, column)
-        check_shape(source, rows=rows, columns=columns)
-
-
-def _column_number(letters: bytes) -> int:
-    """
-    >>> _column_number(b"AB")
-    28
-    """
-    return sum((letter - 64) * 26**power for power, letter in enumerate(letters.upper()[::-1]))

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import zipfile
 
 import openpyxl
@@ -78,21 +79,37 @@ def test_a_small_file_that_spans_too_many_cells_is_refused():
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr("stepreg.data.sheets.MAX_SPREADSHEET_BYTES", 1_000_000)
+    monkeypatch.setattr("stepreg.data.limits.MAX_SPREADSHEET_BYTES", 1_000_000)
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(1_000_001))
     with pytest.raises(InputError, match="limit of 1 MB"):
         read_bytes(file.getvalue(), "a.xlsx")
 
 
-def test_a_date_beyond_any_calendar_is_refused_with_a_message():
+def formatted(values, number_format):
     book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in [["x", "when"], [1, 45000], [2, -1e200]]:
-        book.active.append(row)
-    book.active["B3"].number_format = "yyyy-mm-dd"
+    book.active.append(["x", "y"])
+    for row, value in enumerate(values, 2):
+        book.active.append([row, value])
+        book.active[f"B{row}"].number_format = number_format
     book.save(file)
-    with pytest.raises(InputError, match="cannot be opened as a spreadsheet"):
-        read_bytes(file.getvalue(), "a.xlsx")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(("value", "style"), [(-1e200, "yyyy-mm-dd"), (1e15, "[h]:mm:ss")])
+def test_a_date_beyond_any_calendar_gets_our_message_and_no_other(value, style, capfd):
+    with pytest.raises(InputError, match="formatted as a date or time"):
+        read_bytes(formatted([45000, value], style), "a.xlsx")
+    os.write(2, b"still heard")
+    assert capfd.readouterr().err == "still heard"
+
+
+def test_percentages_are_the_same_in_a_workbook_and_in_its_csv_file():
+    shares = [0.05, 0.007, -0.125, 12.5]
+    saved = read_bytes(b"x;y\n2;5,0%\n3;0,7%\n4;-12,5%\n5;1250,0%", "a.csv").column("y")
+    stored = read_bytes(formatted(shares, "0.0%"), "a.xlsx").column("y")
+    assert saved.values.tolist() == stored.values.tolist() == shares
+    assert "'5,0%' was read as 0.05" in saved.notes[0]
 
 
 def test_a_refusal_leaves_the_garbage_collector_on():
