@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from stepreg.cli.options import add_reading, emit
+from stepreg.cli.options import add_reading, emit, table_from
 from stepreg.data import DATASETS, Dataset, dataset, read_table
 from stepreg.data import Table as DataTable
 from stepreg.document import Block, Document, Note, Paragraph, Styled, Table
@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     if args.name and args.name not in DATASETS and not args.output and _is_a_path(args.name):
-        emit(_as_read(read_table(args.name, sheet=args.sheet, decimal=args.decimal)), args)
+        emit(_as_read(table_from(args.name, args)), args)
         return 0
     data = dataset(args.name) if args.name else None
     if args.output:

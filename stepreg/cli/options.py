@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, Any
 from stepreg.document import Document
 from stepreg.document.terminal import write
 from stepreg.errors import InputError
+from stepreg.phrases import listed
 
 if TYPE_CHECKING:
     from stepreg.api.fit import Fit
+    from stepreg.data import Table
 
 QUESTION_OPTIONS = {
     "row": "one observation's residual, leverage and influence; rows count from 1",
@@ -44,18 +46,25 @@ def add_data(parser: ArgumentParser) -> None:
 def add_reading(parser: ArgumentParser) -> None:
     parser.add_argument("--sheet", help="the sheet of a spreadsheet to read")
     parser.add_argument("--decimal", metavar="MARK", help="the file's decimal mark: . or ,")
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="the file's encoding, such as cp1250, if it is not UTF-8"
+    )
+
+
+def table_from(source: str, args: Namespace) -> Table:
+    from stepreg.data import read_table
+
+    return read_table(source, sheet=args.sheet, decimal=args.decimal, encoding=args.encoding)
 
 
 def fit_from(args: Namespace) -> Fit:
     from stepreg.api.fit import fit
-    from stepreg.data import read_table
-    from stepreg.phrases import listed
 
     if "~" in args.data and "~" not in args.formula:
         raise InputError(
             f'The data comes before the formula: {args.formula or "DATA"} "{args.data}".'
         )
-    table = read_table(args.data, sheet=args.sheet, decimal=args.decimal)
+    table = table_from(args.data, args)
     if not re.search("[~˜∼]", args.formula):
         raise InputError(
             "After the data, give a formula in quotation marks: the response, then ~, then the "

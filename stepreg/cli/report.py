@@ -45,7 +45,8 @@ def share(text: str) -> float:
 def run(args: Namespace) -> int:
     from stepreg.data import read_table
 
-    test = read_table(args.test, decimal=args.decimal) if args.test else None
+    alike = {"decimal": args.decimal, "encoding": args.encoding}
+    test = read_table(args.test, **alike) if args.test else None
     report = options.fit_from(args).report(
         select=args.select, test=test, holdout=args.holdout, order=args.order
     )

@@ -47,7 +47,8 @@ class Footer:
             end -= 1
         bare = (at for at in range(max(1, end - 2), end) if self._are_bare_summaries(at, end))
         named = (at for at in range(end, len(self.tail)) if self._is_note(at) or self._sums_up(at))
-        return len(self.tail) - (next(bare, 0) or next(named, len(self.tail)))
+        in_any_language = end - 1 if end > 1 and self._adds_up_exactly(end - 1) else 0
+        return len(self.tail) - (next(bare, 0) or in_any_language or next(named, len(self.tail)))
 
     def _above(self, at: int) -> Grid:
         return self.body[: len(self.body) - len(self.tail) + at]
@@ -100,6 +101,13 @@ class Footer:
                 "of the rows above. Delete it if it is no observation, or give it another label."
             )
         return False
+
+    def _adds_up_exactly(self, at: int) -> bool:
+        """Whether a row holds the sums of several columns. Then its label does not matter."""
+        row, above = self.tail[at], self._above(at)
+        places = [place for place in self.shape.numeric if is_number(row[place])]
+        are_large = len(places) > 1 and all(_dwarfs(row, place, above, 5) for place in places)
+        return are_large and _are_sums(row, places, above)
 
     def _are_bare_summaries(self, at: int, end: int) -> bool:
         """Whether rows without labels hold the columns' sums or means, beyond coincidence."""

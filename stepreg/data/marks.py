@@ -59,7 +59,7 @@ def decimal_mark(
     raise InputError(
         f"In {name}, {place(doubtful)}, which could be {readings['.']} or {readings[',']}. "
         f"Say which: --decimal . for {readings['.']}, or --decimal , for {readings[',']} "
-        "(in Python, decimal='.' or decimal=',')."
+        "(in Python, stepreg.data.read_table takes decimal=)."
     )
 
 

@@ -6,21 +6,25 @@ import gc
 import gzip
 import io
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stepreg.data.catalogue import DATASETS, Dataset, dataset
+from stepreg.data.cells import quoted
 from stepreg.data.frames import from_memory
 from stepreg.data.layout import Layout, from_grid
 from stepreg.data.limits import MAX_BYTES, check_bytes
 from stepreg.data.splitting import split
 from stepreg.data.table import Table
 from stepreg.errors import InputError, did_you_mean
+from stepreg.phrases import all_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,9 +35,13 @@ _OTHER_FORMATS = {
     *(".json", ".html", ".htm", ".xml", ".pdf", ".docx", ".rtf", ".numbers", ".ipynb", ".zip"),
     *(".sav", ".dta", ".rds", ".rdata", ".sas7bdat", ".parquet", ".png", ".jpg"),
 }
-# A table of numbers has too few letters to tell other code pages from the Western one.
+# A table has too few letters to tell code pages apart: each one added here spoils Western files.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
-_SAVE_AGAIN = "Save it as 'CSV UTF-8' or .xlsx."
+_ON_ENCODINGS = (
+    "save it as 'CSV UTF-8' or .xlsx, or name its encoding with --encoding (in Python, "
+    "stepreg.data.read_table takes encoding=): cp1250 is Central European, cp1251 Cyrillic, "
+    "cp1253 Greek, cp1254 Turkish, gbk Chinese and cp932 Japanese."
+)
 
 
 def read_table(
@@ -41,32 +49,58 @@ def read_table(
     *,
     sheet: str | int | None = None,
     decimal: str | None = None,
+    encoding: str | None = None,
     layout: Layout = from_grid,
 ) -> Table:
     """A table from a file, "-" (standard input), pasted text, a bundled name, a frame or a dict.
 
     `sheet` picks a workbook's sheet, by name or counted from 1. `decimal` ("." or ",") settles
-    numbers such as 1,234 where the file does not. `layout` finds the table among a file's cells.
+    numbers such as 1,234 where the file does not. `encoding` is that of a text file, such as
+    "cp1250". `layout` finds the table among a file's cells.
 
     >>> read_table("hours;marks\\n1,5;2\\n3;4").column("hours").values
     array([1.5, 3. ])
     """
     if isinstance(source, Table):
         return source
+    if not isinstance(source, str | os.PathLike | io.IOBase):
+        return from_memory(source, _mark(decimal))
+    reader = _Reader(sheet, _mark(decimal), encoding, layout)
+    if isinstance(source, io.IOBase):
+        return reader.stream(source, "the file")
+    if source == "-":
+        return reader.stream(getattr(sys.stdin, "buffer", sys.stdin), "the input")
     if isinstance(source, str) and ("\n" in source or "\r" in source):
-        check_bytes(len(source), "The pasted text")
-        return _from_text(source, "the pasted text", decimal, layout)
+        return reader.text(source, "the pasted text")
     if isinstance(source, str) and source in DATASETS and not Path(source).is_file():
         return _bundled(DATASETS[source])
-    if isinstance(source, str) and source == "-":
-        return _from_stream(
-            getattr(sys.stdin, "buffer", sys.stdin), "the input", sheet, decimal, layout
-        )
-    if isinstance(source, str | os.PathLike):
-        return _from_file(Path(source), sheet, decimal, layout)
-    if isinstance(source, io.IOBase):
-        return _from_stream(source, "the file", sheet, decimal, layout)
-    return from_memory(source, _mark(decimal))
+    return reader.file(Path(source))
+
+
+def read_bytes(content: bytes, name: str, **options: Any) -> Table:
+    """A table from a file's content. The options are those of `read_table`."""
+    return _Reader(**options).content(content, name)
+
+
+def load(name: str) -> pd.DataFrame:
+    """A bundled data set as a DataFrame. `stepreg data` lists them.
+
+    >>> load("cars").shape
+    (50, 2)
+    """
+    return _bundled(dataset(name)).to_pandas()
+
+
+def _bundled(data: Dataset) -> Table:
+    table = _Reader(decimal=".").text(data.csv(), data.name)
+    units = {name: variable.unit for name, variable in data.columns.items() if variable.unit}
+    return replace(table, units=units)
+
+
+def _mark(decimal: str | None) -> str | None:
+    if decimal not in (None, ".", ","):
+        raise InputError(f"The decimal mark must be '.' or ',', not {decimal!r}.")
+    return decimal
 
 
 @contextmanager
@@ -81,77 +115,53 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
-def read_bytes(
-    content: bytes,
-    name: str,
-    *,
-    sheet: str | int | None = None,
-    decimal: str | None = None,
-    layout: Layout = from_grid,
-) -> Table:
-    """A table from a file's content, which tells its format more surely than its name does."""
-    check_bytes(len(content), name)
-    if (ending := Path(name).suffix.lower()) in _OTHER_FORMATS:
-        raise InputError(f"{name} is a {ending} file. Save the table as .csv or .xlsx.")
-    if content.startswith(_GZIP):
-        content = _unpack(content, name)
-    if content.startswith(_WORKBOOKS):
-        from stepreg.data.sheets import from_workbook
+@dataclass(frozen=True)
+class _Reader:
+    """The options of `read_table`, and the way from a file down to its text."""
 
-        return from_workbook(content, name, sheet, _mark(decimal), layout)
-    if sheet is not None:
-        raise InputError(f"{name} is not a workbook, so it has no sheet {sheet!r}.")
-    return _from_encoded(content, name, decimal, layout)
+    sheet: str | int | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    layout: Layout = from_grid
 
+    def file(self, path: Path) -> Table:
+        try:
+            path = path.expanduser()
+            check_bytes(path.stat().st_size, path.name)
+            with path.open("rb") as file:
+                return self.stream(file, path.name)
+        except FileNotFoundError:
+            raise _not_found(path) from None
+        except OSError as error:
+            reason = "it is a folder" if os.path.isdir(path) else error.strerror  # noqa: PTH112
+            raise InputError(f"{str(path)[:200]} cannot be read: {reason}.") from error
 
-def load(name: str) -> pd.DataFrame:
-    """A bundled data set as a DataFrame. `stepreg data` lists them.
+    def stream(self, stream: Any, name: str) -> Table:
+        content = stream.read(MAX_BYTES + 1)
+        return self.text(content, name) if isinstance(content, str) else self.content(content, name)
 
-    >>> load("cars").shape
-    (50, 2)
-    """
-    return _bundled(dataset(name)).to_pandas()
-
-
-def _bundled(data: Dataset) -> Table:
-    table = _from_text(data.csv(), data.name, ".", from_grid)
-    units = {name: variable.unit for name, variable in data.columns.items() if variable.unit}
-    return replace(table, units=units)
-
-
-def _mark(decimal: str | None) -> str | None:
-    if decimal not in (None, ".", ","):
-        raise InputError(f"The decimal mark must be '.' or ',', not {decimal!r}.")
-    return decimal
-
-
-def _from_text(text: str, source: str, decimal: str | None, layout: Layout) -> Table:
-    grid, separator = split(text, source)
-    return layout(grid, source, separator, _mark(decimal))
-
-
-def _from_stream(
-    stream: Any, name: str, sheet: str | int | None, decimal: str | None, layout: Layout
-) -> Table:
-    content = stream.read(MAX_BYTES + 1)
-    if isinstance(content, str):
+    @_collector_paused()
+    def content(self, content: bytes, name: str) -> Table:
+        """A file's content tells its format more surely than its name does."""
         check_bytes(len(content), name)
-        return _from_text(content, name, decimal, layout)
-    return read_bytes(content, name, sheet=sheet, decimal=decimal, layout=layout)
+        if (ending := Path(name).suffix.lower()) in _OTHER_FORMATS:
+            raise InputError(f"{name} is a {ending} file. Save the table as .csv or .xlsx.")
+        if content.startswith(_GZIP):
+            content = _unpack(content, name)
+        if content.startswith(_WORKBOOKS):
+            from stepreg.data.sheets import from_workbook
 
+            return from_workbook(content, name, self.sheet, self.decimal, self.layout)
+        if self.sheet is not None:
+            raise InputError(f"{name} is not a workbook, so it has no sheet {self.sheet!r}.")
+        text, notes = _decoded(content, name, self.encoding)
+        table = self.text(text, name)
+        return replace(table, notes=(*table.notes, *notes))
 
-def _from_file(path: Path, sheet: str | int | None, decimal: str | None, layout: Layout) -> Table:
-    try:
-        path = path.expanduser()
-        check_bytes(path.stat().st_size, path.name)
-        with path.open("rb") as file:
-            return _from_stream(file, path.name, sheet, decimal, layout)
-    except FileNotFoundError:
-        raise _not_found(path) from None
-    except OSError as error:
-        reason = "it is a folder" if os.path.isdir(path) else error.strerror  # noqa: PTH112
-        raise InputError(f"{str(path)[:200]} cannot be read: {reason}.") from error
+    def text(self, text: str, name: str) -> Table:
+        check_bytes(len(text), name)
+        grid, separator = split(text, name)
+        return self.layout(grid, name, separator, self.decimal)
 
 
 def _not_found(path: Path) -> InputError:
@@ -173,15 +183,33 @@ def _unpack(content: bytes, name: str) -> bytes:
     return content
 
 
-def _from_encoded(content: bytes, name: str, decimal: str | None, layout: Layout) -> Table:
+def _decoded(content: bytes, name: str, encoding: str | None) -> tuple[str, list[str]]:
+    """The text, and a note if its encoding had to be assumed."""
     from charset_normalizer import from_bytes
 
     # With so small a sample, the first encoding that fits wins, and not the prettiest.
-    text = from_bytes(content, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=10).best()
-    if text is None:
-        raise InputError(f"{name} is not text in a known encoding. {_SAVE_AGAIN}")
-    table = _from_text(str(text), name, decimal, layout)
-    if text.encoding != "cp1252":
-        return table
-    note = f"{name} was read as Western European text. Do any letters look wrong? {_SAVE_AGAIN}"
-    return replace(table, notes=(*table.notes, note))
+    found = from_bytes(
+        content,
+        cp_isolation=[encoding] if encoding else _ENCODINGS,
+        steps=1,
+        chunk_size=1,
+        threshold=10,
+        preemptive_behaviour=False,
+    ).best()
+    if found is None:
+        tried = f"an encoding called {quoted(encoding)}" if encoding else "UTF-8 or Western text"
+        raise InputError(f"{name} cannot be read as {tried}. Either {_ON_ENCODINGS}")
+    if encoding or found.encoding != "cp1252":
+        return str(found), []
+    note = (
+        f"{name} does not say how its letters are encoded, and was read as Western European text, "
+        f"as in {_accented(str(found))}. If that looks wrong, {_ON_ENCODINGS}"
+    )
+    return str(found), [note]
+
+
+def _accented(text: str) -> str:
+    """The first few words that another code page would spell differently."""
+    words = (found[0] for found in re.finditer(r'[^ \t\r\n,;"|]+', text))
+    first = islice(filterfalse(str.isascii, words), 50)
+    return all_of(list(dict.fromkeys(map(quoted, first)))[:4])

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import json
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from stepreg.cli import main
 from stepreg.data import limits, read_bytes, read_table
 from stepreg.errors import InputError
 
@@ -46,6 +48,8 @@ SAME = {
 LEFT_OUT = {
     "title": "Marks in 2024,\n\n" + PLAIN,
     "title with a comma": "Marks, by hours\n" + PLAIN,
+    "many titles": "Class 3\n" * 3 + PLAIN.replace(",", "\t"),
+    "notes with commas": PLAIN.replace(",", " ") + "\nSource: a survey, by us\nNote: in May, 2020",
     "details": "Date:,2024-01-01\nCount:,3\n" + PLAIN,
     "comments": "# Exported today\n# by me, at home\n" + PLAIN,
     "groups": "Who,Values,\nname,x,y\na,1,2.5\nb,2,4\nc,3,-5",
@@ -143,6 +147,44 @@ def test_encodings(encoding, name):
     table = read_bytes(f"{name},y\r\n£1,2\r\n".encode(encoding), "a.csv")
     assert table.column(name).values.tolist() == [1]
     assert bool(table.notes) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1250", "Výška_těla"),
+        ("Windows-1250", "Šťastný"),
+        ("cp1254", "Ağırlık"),
+        ("cp1251", "Рост"),
+        ("cp1253", "Ύψος"),
+        ("gbk", "身高"),
+        ("shift-jis", "ポイント"),
+        ("mac_roman", "Größe"),
+    ],
+)
+def test_another_code_page_is_pointed_out_and_can_be_named(encoding, name, tmp_path, capsys):
+    path = tmp_path / "a.csv"
+    path.write_bytes(f"{name};y\r\n1;2\r\n".encode(encoding))
+    table = read_table(path, encoding=encoding)
+    assert (table.names, table.notes) == ((name, "y"), ())
+    assert main(["data", str(path), "--encoding", encoding, "--json"]) == 0
+    assert name in json.loads(capsys.readouterr().out)["columns"]
+    main(["data", str(path), "--json"])
+    assert "name its encoding with --encoding" in "".join(capsys.readouterr())
+
+
+def test_an_assumed_encoding_shows_the_words_to_check_and_a_wrong_one_is_refused():
+    assert "as in 'Dvoøák'." in read_bytes("n,y\nJan Dvořák,2".encode("cp1250"), "a").notes[0]
+    assert read_bytes("é,y\ncharset=cp1252,2".encode(), "a").names == ("é", "y")
+    for encoding in ("utf-8", "czech", "hex"):
+        with pytest.raises(InputError, match=f"cannot be read as an encoding called '{encoding}'"):
+            read_bytes(b"\xe9,y\n1,2", "a", encoding=encoding)
+
+
+@pytest.mark.parametrize(("label", "encoding"), [("Итого", "cp1251"), ("Celkem", "ascii")])
+def test_sums_are_left_out_whatever_their_label(label, encoding):
+    text = f"n;x;y\na;1;2\nb;2;4\nc;3;5\nd;4;4\ne;5;7\nf;6;9\n{label};21;31"
+    assert read_bytes(text.encode(encoding), "a").column("y").values.tolist() == [2, 4, 5, 4, 7, 9]
 
 
 def test_paths_gzip_and_standard_input(tmp_path, monkeypatch):
