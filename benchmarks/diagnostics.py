@@ -5,7 +5,7 @@ the PATH, with the package car. The method and the data are those of `selection.
 several runs, in CPU time, each from a new fit. Influence is all the measures, with DFBETAS.
 """
 
-import resource
+import os
 import shutil
 import subprocess
 import sys
@@ -50,12 +50,12 @@ def with_r(data):
 
 def report(*options):
     """The CPU seconds of the whole command, and the megabytes of its page."""
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    before = sum(os.times()[2:4])
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder, "report.html")
         command = [Path(sys.executable).with_name("stepreg"), "report", "king_county", *options]
         subprocess.run([*command, "-o", page], check=True, capture_output=True)
-        seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+        seconds = sum(os.times()[2:4]) - before
         return seconds, page.stat().st_size / 1e6
 
 

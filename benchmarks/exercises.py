@@ -23,7 +23,7 @@ def milliseconds(job, inputs):
     return 1000 * (time.process_time() - start) / len(inputs)
 
 
-if __name__ == "__main__":
+def main():
     times = {"Draw": {name: milliseconds(each.draw, SEEDS) for name, each in bank().items()}}
     variants = {name: [each.draw(seed) for seed in SEEDS] for name, each in bank().items()}
     for title, job in JOBS.items():
@@ -32,3 +32,7 @@ if __name__ == "__main__":
     for title, each in times.items():
         slowest = max(each, key=each.get)
         print(f"| {title} | {median(each.values()):.1f} | {each[slowest]:.0f} ({slowest}) |")
+
+
+if __name__ == "__main__":
+    main()

@@ -15,12 +15,13 @@ STATSMODELS = """
 import sys, pandas, statsmodels.formula.api as smf
 print(smf.ols(sys.argv[2], pandas.read_csv(sys.argv[1])).fit().summary())
 """
+RUNS = 5
 CASES = [("cars", "dist ~ speed"), ("king_county", "price ~ sqft_living")]
 
 
 def seconds(*arguments: str) -> float:
     times = []
-    for _ in range(5):
+    for _ in range(RUNS):
         start = time.perf_counter()
         subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
         times.append(time.perf_counter() - start)

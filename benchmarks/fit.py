@@ -77,7 +77,7 @@ def in_r(data, fits):
         script.write_text(R_SCRIPT, encoding="utf-8")
         data.to_numpy().T.tofile(numbers)
         arguments = [script, numbers, len(data), data.shape[1] - 1, fits, RUNS]
-        printed = subprocess.check_output(["Rscript", *map(str, arguments)], text=True)
+        printed = subprocess.check_output(["Rscript", *map(str, arguments)])
     return tuple(map(float, printed.split()))
 
 
