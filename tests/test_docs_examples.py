@@ -1,0 +1,84 @@
+"""The blocks that are marked `test=NAME`: parts of a file, which run only inside a whole one."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+from doc_pages import ROOT, marked
+
+from stepreg.course.bank import find
+from stepreg.document.terminal import write
+
+MARKS = ROOT / "examples" / "marks.csv", "marks ~ hours"
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """Run a command from a copy of the package, with code added to one module."""
+    package = shutil.copytree(ROOT / "stepreg", tmp_path / "stepreg")
+
+    def command(module, code, *arguments):
+        source = (ROOT / "stepreg" / module).read_text(encoding="utf-8")
+        (package / module).write_text(f"{source}\n\n{code}", encoding="utf-8")
+        return subprocess.run(
+            [sys.executable, "-m", "stepreg", *arguments],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+        ).stdout
+
+    return command
+
+
+def test_adding_a_quantity(edited):
+    """By hand: SSE = 30.8333 − 21.5²/17.5 = 4.4190, s = √(SSE/4) = 1.0511, and ȳ = 31/6."""
+    change = "formulas/fit.py", *marked("adding_a_quantity")
+    assert "0.2034" in edited(*change, "explain", *MARKS, "cv")
+    assert "Right" in edited(*change, "check", *MARKS, "cv=0.203")
+    assert "= 10\n" in edited(*change, "solve", "cv=0.2", "mean_y=50", "--find", "s")
+
+
+def test_adding_a_mistake(edited):
+    """By hand: ȳ/x̄ = 31/21 = 1.476, and SSR is then 1.476 × 21.5 = 31.74."""
+    module, [code] = "marking/mistakes/line.py", marked("adding_a_mistake")
+    assert "ȳ by x̄" not in edited(module, "", "check", *MARKS, "b1=1.476")
+    assert "ȳ by x̄" in edited(module, code, "check", *MARKS, "b1=1.476")
+    assert "ȳ by x̄" in edited(module, code, "check", *MARKS, "ssr=31.74")
+
+
+def test_adding_a_theorem(edited, tmp_path):
+    entry, theorem = marked("adding_a_theorem")
+    names = tmp_path / "stepreg" / "proofs" / "names.py"
+    source, topic = names.read_text(encoding="utf-8"), '"The line": {\n'
+    names.write_text(source.replace(topic, topic + entry), encoding="utf-8")
+    command = "prove", "fitted-sum", "--json"
+    assert '"proved": true' in edited("proofs/theorems/line_facts.py", theorem, *command)
+
+
+@pytest.mark.parametrize("fragment", marked("front_matter"))
+def test_front_matter(fragment, tmp_path):
+    plants = [f"{i},{i % 7},{i + i % 5},{('north', 'south')[i % 2]}" for i in range(40)]
+    (tmp_path / "plants.csv").write_text("\n".join(["x1,height,y,site", *plants]), "utf-8")
+    data = {"n": 40, "x1": "uniform(0, 10)", "y": "around(2 * x1, 3)", "feature": "outlier"}
+    front = {"format": 1, "title": "T", "data": data, "model": "y ~ x1"} | yaml.safe_load(fragment)
+    asked = (
+        "r" if "derived" in front else "small.b1 - rest.b1 + other.b1" if "fits" in front else "t"
+    )
+    text = (
+        f"---\n{yaml.safe_dump(front, sort_keys=False)}---\nStory.\n\n## Find it.\nnumber: {asked}"
+    )
+    (tmp_path / "mine.md").write_text(text, encoding="utf-8")
+    variant = find(tmp_path / "mine.md").draw(1)
+    assert variant.check(variant.answers()).score == 1
+
+
+def test_spelling_out():
+    symbols, spelt = marked("spelling_out")[0].split("    ", 1)
+    stream = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    write(symbols, stream, end="")
+    assert stream.buffer.getvalue().decode("cp1252") == spelt.strip()
