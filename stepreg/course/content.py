@@ -7,15 +7,12 @@ A span is a `str`, `{"math": latex}`, `{"style": "strong", "text": …}` or, for
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any, TypeAlias
 
-from stepreg.course import charts
 from stepreg.course.spelling import spelt
 from stepreg.document import (
     Block,
     Equation,
-    Figure,
     Inline,
     Items,
     Math,
@@ -26,6 +23,7 @@ from stepreg.document import (
     Table,
 )
 from stepreg.document.nodes import plain
+from stepreg.plots import chart_figure
 
 Spans: TypeAlias = list[str | dict[str, str]]
 Content: TypeAlias = list[dict[str, Any]]
@@ -99,5 +97,4 @@ def _block(block: dict[str, Any]) -> Block:
             return Table(_cells(block["header"]), rows, caption=block.get("caption", ""))
         case "matrix":
             return Matrix(math(block["name"]), block["rows"])
-    pdf = partial(charts.picture, block, "pdf")
-    return Figure(lambda: charts.svg(block).encode(), block["alt"], block["title"], draw_pdf=pdf)
+    return chart_figure(block)

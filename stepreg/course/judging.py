@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from stepreg.course.charts import rows_of
 from stepreg.course.content import Spans, inline
 from stepreg.course.formula_answers import agrees, check_points, read_formula
 from stepreg.course.markers import Markers
@@ -17,6 +16,7 @@ from stepreg.document.nodes import plain, spans
 from stepreg.errors import InputError
 from stepreg.marking import CREDITS
 from stepreg.marking.reading import Reading, read_number
+from stepreg.plots.chart import rows_of
 from stepreg.syntax import parse_arithmetic
 
 #: How each verdict is put to a student.

@@ -161,7 +161,7 @@ class Variant(Stored):
 
     def document(self) -> Document:
         """The question, to read or to print."""
-        from stepreg.course.writing import question_document
+        from stepreg.course.asking import question_document
 
         return question_document(self.question)
 

@@ -1,4 +1,4 @@
-"""A variant's question and its worked solution, as documents."""
+"""A variant's worked solution, part by part."""
 
 from __future__ import annotations
 
@@ -6,13 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from stepreg.algebra.decimals import decimal
 from stepreg.algebra.tree import Number, Symbol
-from stepreg.course import charts
-from stepreg.course.content import Content, Spans, blank, blocks, inline, math, words
+from stepreg.course.asking import is_words, labelled, point_in_words
+from stepreg.course.content import Content, Spans, blocks, inline, math, words
 from stepreg.course.language.templates import written
 from stepreg.course.markers import Markers
-from stepreg.course.variant import UNNAMED, Field, FieldKey, Part, Question, Term, Variant
+from stepreg.course.variant import UNNAMED, Field, FieldKey, Part, Term, Variant
 from stepreg.document import Block, Document, Heading, Items, Math, Paragraph, Styled
 from stepreg.document.nodes import plain
 from stepreg.formulas import Question as Options
@@ -23,64 +22,9 @@ from stepreg.working import Subject, worked, worked_expression
 FRACTION_DIGITS = 5
 
 
-def question_document(question: Question) -> Document:
-    parts = [block for part in question.parts for block in part_blocks(_with_unit(part))]
-    return Document(question.title, [*blocks(question.story), *parts])
-
-
-def _with_unit(part: Part) -> Part:
-    """With no box for the unit to stand beside, it goes in the note."""
-    unit = part.fields[0].unit if part.kind in ("number", "interval") else ""
-    return part.model_copy(update={"note": f"{part.note} Unit: {unit}."}) if unit else part
-
-
-def part_blocks(part: Part) -> list[Block]:
-    """A part as it is asked on paper or in a terminal, where choices are answered by number."""
-    note = "Give the number of the point." if part.kind == "point" else part.note
-    return [*prompt_blocks(part), *_to_answer(part), Paragraph(Styled(note, "muted"))]
-
-
-def prompt_blocks(part: Part) -> list[Block]:
-    label, shown = Styled(f"({part.id})"), blocks(part.prompt)
-    if shown and isinstance(shown[0], Paragraph):
-        return [Paragraph([label, " ", *inline(part.prompt[0]["content"])]), *shown[1:]]
-    return [Paragraph(label), *shown]
-
-
-def _to_answer(part: Part) -> Iterator[Block]:
-    if part.kind == "table":
-        yield from blocks([{"type": "table", **part.layout}])
-    if part.kind == "point":
-        yield from blocks([charts.numbered(part.layout["plot"])])
-    if part.kind == "sentence":
-        yield Paragraph(inline(part.layout["content"]))
-    for field in part.fields:
-        if field.type == "menu":
-            yield Paragraph(f"{blank(field.id)} is one of:")
-        if field.options:
-            yield from _options(field)
-
-
-def is_words(option: Content) -> bool:
-    return [block["type"] for block in option] == ["paragraph"]
-
-
-def _options(field: Field) -> Iterator[Block]:
-    if all(map(is_words, field.options)):
-        yield Items([inline(option[0]["content"]) for option in field.options], numbered=True)
-        return
-    for number, option in enumerate(field.options, 1):
-        if [block["type"] for block in option] == ["plot"]:
-            yield from blocks([option[0] | {"title": f"Plot {number}"}])
-        else:
-            yield from [Paragraph(Styled(f"{number}.")), *blocks(option)]
-
-
 def solution_document(variant: Variant) -> Document:
     solutions = part_solutions(variant)
-    parts = [
-        b for part in variant.question.parts for b in (*prompt_blocks(part), *solutions[part.id])
-    ]
+    parts = [b for p in variant.question.parts for b in (*blocks(labelled(p)), *solutions[p.id])]
     return Document(f"Solution: {variant.question.title}", parts)
 
 
@@ -185,10 +129,7 @@ def _answer(part: Part, keys: list[FieldKey]) -> Iterator[Block]:
         rows = [[_filled(cell, typed) for cell in row] for row in part.layout["rows"]]
         yield from [Paragraph(label), *blocks([{"type": "table", **part.layout, "rows": rows}])]
     elif part.kind == "point":
-        plot, row = part.layout["plot"], keys[0].answer
-        place = charts.rows_of(plot).index(int(row))
-        at = ", ".join(decimal(plot[axis][place]) for axis in "xy").replace("-", "−")
-        yield Paragraph([label, f" point {row}, at ({at})."])
+        yield Paragraph([label, f" {point_in_words(part, keys[0].answer)}."])
     elif part.kind == "formula":
         yield Paragraph([label, " ", Math.of(parse_arithmetic(keys[0].answer))])
     elif part.fields[0].options:

@@ -41,6 +41,11 @@ def one_line(text: str) -> str:
     return defused(LINE_BREAKS.sub(" ", text))
 
 
+def shortened(text: str, longest: int) -> str:
+    line = one_line(text)
+    return line if len(line) <= longest else line[: longest - 1] + "…"
+
+
 def spelt(text: str, encoding: str) -> str:
     """The text with an ASCII spelling for each symbol that the encoding lacks.
 

@@ -1,4 +1,4 @@
-"""Figures, drawn with matplotlib, which is not imported until one is drawn."""
+"""Figures. Most are drawn with matplotlib, which is not imported until one is drawn."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from stepreg.document import Figure, Inline
 
 if TYPE_CHECKING:
+    from stepreg.plots.chart import Chart
     from stepreg.plots.style import Drawing
 
 
@@ -22,3 +23,15 @@ def lazy_figure(draw: Callable[[], Drawing], alt: str, caption: Inline = "") -> 
         return image(draw(), ending)
 
     return Figure(lambda: file("svg"), alt, caption, draw_pdf=lambda: file("pdf"))
+
+
+def chart_figure(chart: Chart) -> Figure:
+    """A stored chart as a document's figure. Only LaTeX needs matplotlib for it."""
+    from stepreg.plots.chart_svg import svg
+
+    def pdf() -> bytes:
+        from stepreg.plots.chart_picture import picture
+
+        return picture(chart, "pdf")
+
+    return Figure(lambda: svg(chart).encode(), chart["alt"], chart["title"], draw_pdf=pdf)

@@ -9,8 +9,7 @@ from stepreg.analysis.logistic import event, probability
 from stepreg.analysis.lowess import Smooth
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
-from stepreg.plots.selection import finished
-from stepreg.plots.style import GREY, INK, ORANGE, label, new_axes, scatter
+from stepreg.plots.style import GREY, INK, ORANGE, finished, label, new_axes, scatter
 
 
 def plot_huber(model: Model, fit: Robust, ax: Axes | None = None) -> Figure:
@@ -26,12 +25,9 @@ def plot_huber(model: Model, fit: Robust, ax: Axes | None = None) -> Figure:
         ax.axhline(0, color=INK, linewidth=1)
         label(ax, f"fitted {design.response.name}", "residual")
     light = fit.weights < 1
-    usual = scatter(ax, x[~light], y[~light])
+    scatter(ax, x[~light], y[~light], among=len(y))
     if light.any():
-        look = (
-            {"s": usual.get_sizes()[0] * 1.3, "alpha": usual.get_alpha()} if (~light).any() else {}
-        )
-        scatter(ax, x[light], y[light], 1, label="weight below 1", **look)
+        scatter(ax, x[light], y[light], 1, among=len(y), label="weight below 1")
     return finished(ax)
 
 
@@ -47,7 +43,7 @@ def plot_logistic(model: Model, estimates: Floats, last: Floats, ax: Axes | None
             name, grid = "fitted log-odds", np.linspace(x.min(), x.max(), 200)
             ax.plot(grid, probability(grid), color=INK)
     for outcome in (0, 1):
-        scatter(ax, x[design.y == outcome], design.y[design.y == outcome], outcome)
+        scatter(ax, x[design.y == outcome], design.y[design.y == outcome], outcome, model.n)
     label(ax, name, f"chance that {event(model)}")
     return finished(ax)
 

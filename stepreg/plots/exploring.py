@@ -15,14 +15,23 @@ from stepreg.model.variables import are_dates
 from stepreg.plots.panels import (
     MOST_BOXES,
     boxes,
-    figure_of,
     grid,
     name_axes,
     name_levels,
     points,
     thin_ticks,
 )
-from stepreg.plots.style import BLUE, INK, ORANGE, label, literal, new_axes, new_figure
+from stepreg.plots.style import (
+    BLUE,
+    INK,
+    ORANGE,
+    figure_of,
+    label,
+    label_all,
+    literal,
+    new_axes,
+    new_figure,
+)
 
 #: The bands of rows in a missing-value map.
 BANDS = 300
@@ -56,7 +65,7 @@ def plot_distributions(columns: Sequence[Axis]) -> Figure:
             _draw_box_above(ax, present(column), _draw_histogram(ax, present(column)))
             name_axes(ax, column.name)
         ax.locator_params(axis="y", integer=True)
-    figure.supylabel("Rows", fontsize=10, color=INK)
+    label_all(figure, y="Rows")
     return figure
 
 
@@ -110,7 +119,7 @@ def plot_boxes(response: Axis, categories: Sequence[Axis]) -> Figure:
         if both.any():
             boxes(ax, category.take(both), response.values[both])
         name_axes(ax, category.name)
-    figure.supylabel(literal(response.name), fontsize=10, color=INK)
+    label_all(figure, y=response.name)
     return figure
 
 

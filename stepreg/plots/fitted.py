@@ -54,22 +54,30 @@ def plot_fit(model: Model, ax: Axes | None = None) -> Plot:
     if ax is None:
         _, (ax, beside) = style.new_figure(columns=2)
         fitted_drawing.residuals(view, beside)
-    return fitted_drawing.fit(view, ax).figure.figure
+    return style.figure_of(fitted_drawing.fit(view, ax))
+
+
+def fit_words(view: View) -> tuple[str, str]:
+    names = {"y": view.y_name, "x": view.x_name, "group": view.group.name if view.group else ""}
+    alt, caption = WORDS[view.kind]
+    return alt.format(**names), caption
+
+
+def residual_words(view: View) -> tuple[str, str]:
+    return (
+        f"Plot of the residuals against {view.x_name}, with a level line at zero.",
+        "If the model suits the data, the residuals lie in an even band about zero.",
+    )
 
 
 def fit_figures(model: Model) -> list[Figure]:
     """The same two plots as figures for a document."""
     view = View(model)
-    names = {"y": view.y_name, "x": view.x_name, "group": view.group.name if view.group else ""}
-    alt, caption = (words.format(**names) for words in WORDS[view.kind])
+    alt, caption = fit_words(view)
     segments = " Each grey segment is a residual." if view.has_segments else ""
     figures = [
         lazy_figure(lambda: _panel(view, residuals=False), alt, caption + segments),
-        lazy_figure(
-            lambda: _panel(view, residuals=True),
-            f"Plot of the residuals against {view.x_name}, with a level line at zero.",
-            "If the model suits the data, the residuals lie in an even band about zero.",
-        ),
+        lazy_figure(lambda: _panel(view, residuals=True), *residual_words(view)),
     ]
     return [replace(figure, only_illustrates=True) for figure in figures]
 

@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 
 from stepreg.analysis.influence import Cutoffs, added_variable, cutoffs_for, row_sheet
 from stepreg.analysis.residuals import Array, scattered
+from stepreg.document.characters import shortened
 from stepreg.errors import InputError
 from stepreg.phrases import listed
 from stepreg.plots.panels import (
-    figure_of,
     grid,
     name_axes,
     name_points,
@@ -22,7 +22,19 @@ from stepreg.plots.panels import (
     reference_line,
     thin_ticks,
 )
-from stepreg.plots.style import BLUE, GREY, INK, ORANGE, label, literal, new_axes, scatter
+from stepreg.plots.style import (
+    BLUE,
+    GREY,
+    INK,
+    LONGEST_LABEL,
+    ORANGE,
+    figure_of,
+    finished,
+    label,
+    label_all,
+    new_axes,
+    scatter,
+)
 
 if TYPE_CHECKING:
     from stepreg.model import Model
@@ -52,10 +64,15 @@ def plot_influence(model: Model, cutoffs: Cutoffs = "textbook", ax: Axes | None 
     ax.set_xlim(left=0)
     worst = np.argsort(-np.abs(y))[:2]
     named = list(dict.fromkeys([*top, *worst[np.abs(y[worst]) > limits["studentized"]]]))
-    name_points(ax, x[named], y[named], model.design.rows[shown][named])
+    _single_out(ax, x[named], y[named], model.design.rows[shown][named])
     label(ax, "Leverage", "Studentized residual")
     _own_up(ax, "studentized", model.design.rows[~shown])
     return figure_of(ax)
+
+
+def _single_out(ax: Axes, x: Array, y: Array, rows: Array) -> None:
+    scatter(ax, x, y, s=12, color=INK, alpha=1, zorder=4)
+    name_points(ax, x, y, rows)
 
 
 def _own_up(ax: Axes, measure: str, rows: Array) -> None:
@@ -82,7 +99,7 @@ def plot_cooks(model: Model, cutoffs: Cutoffs = "textbook", ax: Axes | None = No
     ax.margins(y=0.08)
     ax.set_ylim(bottom=0)
     thin_ticks(ax, rows)
-    name_points(ax, rows[top], cooks[top], rows[top])
+    _single_out(ax, rows[top], cooks[top], rows[top])
     label(ax, "Row", "Cook's distance")
     _own_up(ax, "distance", model.design.rows[~free])
     return figure_of(ax)
@@ -101,11 +118,8 @@ def plot_added_variables(model: Model, positions: Sequence[int]) -> Figure:
     for ax, position in zip(axes, positions, strict=True):
         _draw_added_variable(ax, model, position, is_panel=True)
         name_axes(ax, model.names[position])
-    for add_label, name in (
-        (figure.supxlabel, "Each predictor"),
-        (figure.supylabel, literal(model.design.response.name)),
-    ):
-        add_label(f"{name}, given the others", fontsize=10, color=INK)
+    response = shortened(model.design.response.name, LONGEST_LABEL)
+    label_all(figure, "Each predictor, given the others", f"{response}, given the others")
     return figure
 
 
@@ -115,7 +129,7 @@ def _draw_added_variable(ax: Axes, model: Model, position: int, is_panel: bool) 
     points(ax, x, y, is_panel)
     ax.plot(ends, model.numeric.coefficients[position] * ends, color=ORANGE, linewidth=1.6)
     top = np.argsort(-np.abs(x * model.numeric.residuals))[:2]
-    name_points(ax, x[top], y[top], model.design.rows[top])
+    _single_out(ax, x[top], y[top], model.design.rows[top])
     name_axes(ax, f"{model.names[position]}, given the others")
 
 
@@ -137,8 +151,7 @@ def plot_without(model: Model, reduced: Model, ax: Axes | None = None) -> Figure
     ):
         *intercept, slope = fit.numeric.coefficients
         ax.plot(ends, sum(intercept) + slope * ends, dashes, color=colour, label=name)
-    ax.legend(frameon=False, fontsize=9, ncols=3, loc="lower left", bbox_to_anchor=(0, 1))
     if gone.sum() <= 2 * MOST_NAMED:
-        name_points(ax, x[gone], design.y[gone], design.rows[gone], mark=False)
+        name_points(ax, x[gone], design.y[gone], design.rows[gone])
     name_axes(ax, design.columns[0].name, design.response.name)
-    return figure_of(ax)
+    return finished(ax)

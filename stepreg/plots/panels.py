@@ -1,41 +1,40 @@
-"""Pieces that the diagnostic and exploring plots share: grids, boxes and named points."""
+"""Pieces that plots share: grids, boxes and named points."""
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
 
 from stepreg.analysis.axes import MOST_IN_PANEL, MOST_POINTS, Axis
 from stepreg.analysis.residuals import Array
 from stepreg.document.characters import one_line
-from stepreg.plots.style import BLUE, GREY, INK, literal, new_figure, scatter
+from stepreg.plots.naming import name_places
+from stepreg.plots.style import BLUE, GREY, INK, inches, literal, new_figure, scatter
 
 #: In inches: one of many panels.
 SMALL = (2.5, 2.1)
 MOST_COLUMNS = 3
 #: With more levels than this, each box shrinks to a line, and only some levels are named.
 MOST_BOXES = 12
+#: In points: the height of the name of a point.
+FONT = 8
 
 _NAME: dict[str, Any] = {
     "textcoords": "offset points",
     "ha": "center",
     "va": "center",
-    "fontsize": 8,
+    "fontsize": FONT,
     "color": INK,
     "in_layout": False,
     "bbox": {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.5},
 }
-
-
-def figure_of(ax: Axes) -> Figure:
-    figure = ax.figure.figure
-    assert isinstance(figure, Figure)
-    return figure
+_LEADER = {"arrowstyle": "-", "color": INK, "linewidth": 0.5, "shrinkA": 0}
 
 
 def grid(count: int) -> tuple[Figure, list[Axes]]:
@@ -70,7 +69,7 @@ def thin_ticks(ax: Axes, x: Array) -> None:
     if len(x) and isinstance(ax.xaxis.get_major_locator(), MaxNLocator):
         ax.locator_params(axis="x", integer=bool(np.all(x == np.round(x))))
         if np.abs(x).max() >= 1e4 or np.ptp(x) < np.abs(x).max() / 20:
-            ax.locator_params(axis="x", nbins=3 if _inches(ax)[0] > 2 else 2)
+            ax.locator_params(axis="x", nbins=3 if inches(ax)[0] > 2 else 2)
 
 
 def reference_line(ax: Axes, y: float = 0, dashed: bool = False) -> None:
@@ -106,16 +105,11 @@ def draw_boxes(ax: Axes, groups: Sequence[Array], places: Array) -> None:
     )
 
 
-def _inches(ax: Axes) -> Array:
-    """About how wide and high the axes will be."""
-    return np.array(ax.get_position().size) * figure_of(ax).get_size_inches()
-
-
 def name_axes(ax: Axes, x: str = "", y: str = "") -> None:
     """Label the axes with users' names, on two lines if one would be longer than the axis."""
-    for name, axis, inches in zip((x, y), (ax.xaxis, ax.yaxis), _inches(ax), strict=True):
+    for name, axis, length in zip((x, y), (ax.xaxis, ax.yaxis), inches(ax), strict=True):
         if name:
-            room = max(int(12 * inches), 8)
+            room = max(int(12 * length), 8)
             lines = textwrap.wrap(one_line(name), room)
             shown = filter(None, [*lines[:1], " ".join(lines[1:])])
             axis.set_label_text("\n".join(literal(line, room) for line in shown), c=INK, size=10)
@@ -125,7 +119,7 @@ def name_levels(ax: Axes, levels: Sequence[str]) -> None:
     """Label positions 0, 1, 2… with levels, slanted or upright if they would touch."""
     step = 1 if len(levels) <= MOST_BOXES else math.ceil(len(levels) / 6)
     names = [literal(x if len(x) <= 14 else f"{x[:7]}…{x[-6:]}") for x in levels[::step]]
-    room = _inches(ax)[0] / len(names)
+    room = inches(ax)[0] / len(names)
     ax.set_xticks(range(0, len(levels), step), names)
     if room < 0.22 and max(map(len, names)) > 1:
         ax.tick_params(axis="x", labelrotation=90)
@@ -134,26 +128,14 @@ def name_levels(ax: Axes, levels: Sequence[str]) -> None:
             text.set(rotation=40, horizontalalignment="right", rotation_mode="anchor")
 
 
-def name_points(ax: Axes, x: Array, y: Array, names: Array, mark: bool = True) -> None:
-    """Mark some points, and name each wherever that covers no other name or named point."""
-    if mark:
-        scatter(ax, x, y, s=12, color=INK, alpha=1, zorder=4)
+def name_points(
+    ax: Axes, x: Array, y: Array, names: Iterable[object], radius: float = 7, others: ArrayLike = ()
+) -> None:
+    """Write each name beside its point, clear of the other names and, if it can be, of `others`."""
     ax.autoscale_view()
-    size = 72 * _inches(ax)
-    spots = ax.transLimits.transform(np.column_stack([x, y])) * size
-    taken = [(spot, 3.0) for spot in spots]
-    for point, spot, name in zip(zip(x, y, strict=True), spots, map(str, names), strict=True):
-        half = 2.7 * len(name)
-        for offset in _offsets(half):
-            centre = spot + offset
-            is_inside = (abs(centre - size / 2) < size / 2 - (half, 3)).all()
-            if is_inside and all((abs(centre - at) > (half + w, 8.5)).any() for at, w in taken):
-                taken.append((centre, half))
-                ax.annotate(name, point, offset, **_NAME)
-                break
-
-
-def _offsets(half_width: float) -> list[tuple[float, float]]:
-    """Places for a name, in points from its point, the best first."""
-    side = half_width + 9
-    return [(across * side, up) for up in (0, 11, -11) for across in (1, -1, 0) if across or up]
+    size, named, words = 72 * inches(ax), np.column_stack([x, y]), [literal(str(n)) for n in names]
+    spots, dots = (ax.transLimits.transform(np.reshape(a, (-1, 2))) * size for a in (named, others))
+    places = name_places(spots, words, size, FONT, radius, dots)
+    for point, name, (offset, is_far) in zip(named, words, places, strict=True):
+        leader = _LEADER | {"shrinkB": radius - 1} if is_far else None
+        ax.annotate(name, point, offset, arrowprops=leader, **_NAME)

@@ -19,14 +19,23 @@ from stepreg.analysis.residuals import LINEUP, Array, Residuals, real_place, sca
 from stepreg.plots.influence import plot_influence
 from stepreg.plots.panels import (
     boxes,
-    figure_of,
     grid,
     name_axes,
     points,
     reference_line,
     thin_ticks,
 )
-from stepreg.plots.style import BLUE, GREY, INK, ORANGE, label, new_axes, new_figure
+from stepreg.plots.style import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    figure_of,
+    label,
+    label_all,
+    new_axes,
+    new_figure,
+)
 
 if TYPE_CHECKING:
     from stepreg.model import Model
@@ -53,7 +62,7 @@ def plot_residual_grid(model: Model, axes: Sequence[Axis], absolute: bool = Fals
         _draw_residuals(
             panel, Residuals.of(model).values, axis, absolute, smooth=True, is_panel=True
         )
-    figure.supylabel(_residual_name(model, absolute), fontsize=10, color=INK)
+    label_all(figure, y=_residual_name(model, absolute))
     return figure
 
 
@@ -149,6 +158,5 @@ def plot_lineup(model: Model, seed: int, reveal: bool = False) -> Figure:
         is_marked = reveal and place == real
         ax.set(xticks=[], yticks=[], facecolor=ORANGE + "22" if is_marked else "white")
         label(ax, title=f"{place + 1}: the real one" if is_marked else str(place + 1))
-    figure.supxlabel("Fitted value", fontsize=10, color=INK)
-    figure.supylabel(_residual_name(model), fontsize=10, color=INK)
+    label_all(figure, "Fitted value", _residual_name(model))
     return figure

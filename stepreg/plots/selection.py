@@ -1,11 +1,9 @@
 """Plots for choosing and validating a model. Each returns its figure."""
 
 from collections.abc import Sequence
-from typing import cast
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -13,7 +11,17 @@ from stepreg.analysis.boxcox import WIDEST, Likelihood, Power
 from stepreg.analysis.selection import Step
 from stepreg.analysis.subsets import Best
 from stepreg.analysis.validation import Errors
-from stepreg.plots.style import BLUE, GREY, ORANGE, SIZE, label, literal, new_axes, scatter
+from stepreg.plots.style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    SIZE,
+    finished,
+    label,
+    literal,
+    new_axes,
+    scatter,
+)
 
 #: A longer path has its steps numbered, and not named.
 MOST_NAMED_STEPS = 40
@@ -77,17 +85,6 @@ def plot_box_cox(
     _mark_choice(ax, power.best, likelihood(power.best), f"λ = {power.best:z.2f}")
     label(ax, "power λ (0 is the log; 1 is no change)", "log-likelihood")
     return finished(ax)
-
-
-def finished(ax: Axes) -> Figure:
-    """The figure, with its legend above the axes, where it hides nothing."""
-    if ax.get_legend_handles_labels()[0]:
-        legend = ax.legend(
-            loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=9
-        )
-        for points in legend.findobj(PathCollection):  # however faint they are in the plot
-            points.set(sizes=[30], alpha=1)
-    return cast(Figure, ax.figure)
 
 
 def _mark_choice(ax: Axes, x: float, y: float, name: str = "chosen") -> None:

@@ -12,12 +12,11 @@ from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import ScalarFormatter
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from stepreg.document.characters import one_line
+from stepreg.document.characters import shortened
+from stepreg.plots.palette import COLOURS
 
-#: Okabe and Ito's colours, which colour-blind readers can tell apart, without the pale yellow.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*")
 BLUE, ORANGE = COLOURS[:2]
 GREY, INK = "#8A8F98", "#26292E"
@@ -94,10 +93,8 @@ def literal(text: str, longest: int = LONGEST_LABEL) -> str:
     >>> print(literal("cost ($) per $"))
     cost (\$) per \$
     """
-    line = one_line(text)
-    short = line if len(line) <= longest else line[: longest - 1] + "…"
     # A legend would leave out a label that began with an underscore.
-    return re.sub("^_", " _", short).replace("$", r"\$")
+    return re.sub("^_", " _", shortened(text, longest)).replace("$", r"\$")
 
 
 def label(ax: Axes, x: str = "", y: str = "", title: str = "") -> None:
@@ -108,6 +105,13 @@ def label(ax: Axes, x: str = "", y: str = "", title: str = "") -> None:
         ax.set_ylabel(literal(y), color=INK, fontsize=10)
     if title:
         ax.set_title(literal(title, 2 * LONGEST_LABEL), color=INK, fontsize=10.5, loc="left")
+
+
+def label_all(figure: Figure, x: str = "", y: str = "") -> None:
+    """Name the axes of all a figure's panels at once."""
+    for name, add in ((x, figure.supxlabel), (y, figure.supylabel)):
+        if name:
+            add(literal(name, 2 * LONGEST_LABEL), color=INK, fontsize=10)
 
 
 def scatter(
@@ -130,11 +134,31 @@ def scatter(
     return ax.scatter(x, y, **(usual | colour | options))
 
 
+def figure_of(drawing: Drawing) -> Figure:
+    return drawing.figure.figure
+
+
+def inches(ax: Axes) -> NDArray[np.float64]:
+    """About how wide and high the axes will be."""
+    return np.array(ax.get_position().size) * figure_of(ax).get_size_inches()
+
+
+def finished(ax: Axes) -> Figure:
+    """The figure, with its legend above the axes, where it hides nothing."""
+    if names := ax.get_legend_handles_labels()[1]:
+        widths = np.cumsum(sorted((len(name) + 6 for name in names), reverse=True))
+        legend = ax.legend(
+            loc="lower left", bbox_to_anchor=(0, 1), frameon=False, fontsize=9, columnspacing=1,
+            ncols=max(1, int(np.sum(widths <= 17 * inches(ax)[0]))), handletextpad=0.4,
+        )  # fmt: skip
+        for points in legend.findobj(PathCollection):  # however faint they are in the plot
+            points.set(sizes=[30], alpha=1)
+    return figure_of(ax)
+
+
 def image(drawing: Drawing, format: Literal["svg", "png", "pdf"] = "svg") -> bytes:
     """The bytes of a picture file. The same drawing always gives the same bytes."""
-    figure = drawing.figure
-    assert isinstance(figure, Figure)
-    file = BytesIO()
+    figure, file = figure_of(drawing), BytesIO()
     with rc_context(SAVING), warnings.catch_warnings():
         # A name in a script that matplotlib's font lacks is still right in SVG.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")

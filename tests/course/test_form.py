@@ -1,17 +1,16 @@
-from itertools import combinations
-from math import dist
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from exercise_files import draw
 
-from stepreg.course import charts
 from stepreg.course.bank import find
 from stepreg.course.form import form_css, form_html, form_script
 from stepreg.course.formula_answers import read_formula, value_at
 from stepreg.document.page import page
 from stepreg.errors import InputError
+from stepreg.plots.chart_picture import picture
+from stepreg.plots.chart_svg import svg
 
 SAMPLE = Path(__file__).parent / "formats" / "exercise-1.md"
 
@@ -24,17 +23,9 @@ def test_text_from_a_file_stays_text(tmp_path):
     html = form_html(variant.question)
     assert not any(tag in html for tag in ("<b>a", "<u>", "<i>", "<s>"))
     [plot] = [block for block in variant.question.story if block["type"] == "plot"]
-    texts = set(ElementTree.fromstring(charts.svg(plot)).itertext())
+    texts = set(ElementTree.fromstring(svg(plot)).itertext())
     assert {"<u>x", "<b>a", '"&c'} <= texts
-    assert charts.png(plot).startswith(b"\x89PNG")
-
-
-def test_numbers_of_crowded_points_keep_clear_of_one_another():
-    plot = charts.numbered({"x": [0, 50, 51, 50.5, 100], "y": [0, 50, 50, 52, 100]})
-    labels = charts.label_places(plot)
-    for (x1, y1), (x2, y2) in combinations(labels, 2):
-        assert abs(x1 - x2) >= 7 or abs(y1 - y2) >= 9
-    assert all(dist(*pair) <= 10 for pair in zip(labels, charts.places_of(plot), strict=True))
+    assert picture(plot, "png").startswith(b"\x89PNG")
 
 
 def test_a_prediction_from_given_numbers_says_where_it_is(tmp_path):

@@ -5,6 +5,8 @@ import re
 import pytest
 from exercise_files import MARKS, draw
 
+from stepreg.document import Figure
+
 
 def solution(folder, front, body):
     return " ".join(draw(folder, front, body).solution().to_text().split())
@@ -75,3 +77,14 @@ def test_several_blanks_are_spoken_of_as_several(tmp_path):
     body = "## Q\nnumber: n\n## R\n| A | B |\n|---|---|\n| [[df_model]] | [[df_total]] |"
     notes = [part.note for part in draw(tmp_path, MARKS, body).question.parts]
     assert notes == ["Give the exact value.", "Give each value exactly."]
+
+
+def test_a_crowded_plot_numbers_the_answer_the_foreseen_and_a_few_others(tmp_path):
+    front = "data: {n: 120, x: uniform(0, 9), y: around(x, 1)}\nmodel: y ~ x"
+    body = "## Q\npoint: which_max(residuals)\nwrong: 7\n  why: No."
+    variant = draw(tmp_path, front, body)
+    [figure] = [block for block in variant.document().blocks if isinstance(block, Figure)]
+    numbers = re.findall(r'font-size="11"[^>]*>(\d+)<', figure.draw().decode())
+    assert len(numbers) == 12 and {variant.answers()["a"], "7"} <= set(numbers)
+    unnumbered = next(row for row in range(1, 121) if str(row) not in numbers)
+    assert variant.check(a=unnumbered).marks["a"].verdict == "wrong"

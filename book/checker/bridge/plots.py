@@ -7,7 +7,7 @@ import numpy as np
 
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
-from stepreg.plots.fitted import WORDS
+from stepreg.plots.fitted import fit_words, residual_words
 from stepreg.plots.fitted_view import View
 from stepreg.plots.ticks import round_ticks
 
@@ -41,8 +41,7 @@ def plots(model: Model) -> list[dict[str, Any]]:
         residuals = np.zeros(model.n)  # A perfect fit leaves only the noise of floats.
     groups = [np.flatnonzero(rows)[::every] for rows in view.groups.values()]
     lines = [view.line(rows) for rows in view.groups.values()]
-    names = {"y": view.y_name, "x": view.x_name, "group": view.group.name if view.group else ""}
-    alt, caption = (words.format(**names) for words in WORDS[view.kind])
+    alt, caption = fit_words(view)
     across = Axis(view.x_label, x)
     level = np.array([across.low, across.high]) * across.unit, np.zeros(2)
 
@@ -61,6 +60,6 @@ def plots(model: Model) -> list[dict[str, Any]]:
     fitted |= {"label": alt, "groups": list(view.groups) if view.group else []}
     fitted["caption"] = caption + f" One point in {every} is drawn." * (every > 1)
     left_over = plot(Axis("residual", np.append(residuals, 0)), residuals, [level])
-    left_over |= {"label": f"Plot of the residuals against {view.x_name}.", "groups": []}
-    left_over["caption"] = "If the model suits the data, residuals form an even band about zero."
+    left_over["label"], left_over["caption"] = residual_words(view)
+    left_over["groups"] = []
     return [fitted, left_over]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from stepreg.course.asking import part_blocks
 from stepreg.course.assignments.page import asset, heading, instructions, points, text, top
 from stepreg.course.assignments.store import Paper, Record, Seat
 from stepreg.course.content import blocks
 from stepreg.course.variant import Part, Question, Variant
-from stepreg.course.writing import part_blocks
 from stepreg.document.html import Html
 from stepreg.document.page import page
 

@@ -6,7 +6,6 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from stepreg.course import charts
 from stepreg.course.authoring.body import OptionSource, PartSource
 from stepreg.course.content import Content, paragraph
 from stepreg.course.drawing import markdown
@@ -15,12 +14,15 @@ from stepreg.course.language.code import Code
 from stepreg.course.language.expressions import evaluate
 from stepreg.course.language.templates import holds, render, written
 from stepreg.course.variant import FieldKey
+from stepreg.plots.chart import Chart, pixels_of, rows_of
 
 if TYPE_CHECKING:
     from stepreg.course.drawing.world import World
 
 #: In pixels: a point to be picked must stand this clear of all others.
 CLEARANCE = 10
+#: Where points are picked by number, a plot with more than the first has numbers on the second.
+MOST_NUMBERED, SOME_NUMBERED = 20, 12
 
 
 def draw_choices(
@@ -70,25 +72,43 @@ def _content(code: Code, world: World) -> Content:
 
 
 def draw_point(part: PartSource, world: World) -> tuple[dict[str, Any], FieldKey]:
+    """The part's layout, and its key."""
     code = part.settings["point"]
     on = part.settings.get("on", code.piece("scatter()"))
     shown = world.content(on.piece(f"{{{{ {on.text} }}}}"))
     if [block["type"] for block in shown] != ["plot"]:
         raise on.fault("'on:' takes one plot, such as scatter(line=true) or residual_plot().")
     plot, row = shown[0], _row(code, shown[0], world)
-    if not _stands_clear(plot, charts.rows_of(plot).index(int(row))):
+    if not _stands_clear(plot, rows_of(plot).index(int(row))):
         raise code.rejected("the point is hidden among others")
     wrongs = [wrong(each, world, _row(each.text, plot, world)) for each in wrongs_of(part, world)]
-    return plot, FieldKey(answer=row, wrongs=[each for each in wrongs if each.answer != row])
+    key = FieldKey(answer=row, wrongs=[each for each in wrongs if each.answer != row])
+    if len(plot["x"]) <= MOST_NUMBERED:
+        return {"plot": plot}, key
+    foreseen = [int(row), *(int(each.answer) for each in wrongs)]
+    return {"plot": plot, "numbered": _spread_out(plot, foreseen)}, key
 
 
-def _row(code: Code, plot: dict[str, Any], world: World) -> str:
+def _spread_out(plot: Chart, rows: list[int]) -> list[int]:
+    """These rows and some more, each in turn the one whose point is farthest from all so far."""
+    pixels, chosen = dict(zip(rows_of(plot), pixels_of(plot), strict=True)), set(rows)
+    while len(chosen) < SOME_NUMBERED:
+        gaps = {
+            row: min(math.dist(pixels[row], pixels[each]) for each in chosen)
+            for row in pixels
+            if row not in chosen
+        }
+        chosen.add(max(gaps, key=gaps.__getitem__))
+    return sorted(chosen)
+
+
+def _row(code: Code, plot: Chart, world: World) -> str:
     row = evaluate(code, world.main)
-    if not (isinstance(row, float) and row in charts.rows_of(plot)):
+    if not (isinstance(row, float) and row in rows_of(plot)):
         raise code.fault("This must be the number of a row that is in the plot.")
     return written(row)
 
 
-def _stands_clear(plot: dict[str, Any], place: int) -> bool:
-    places = charts.places_of(plot)
+def _stands_clear(plot: Chart, place: int) -> bool:
+    places = pixels_of(plot)
     return sorted(math.dist(places[place], other) for other in places)[1] >= CLEARANCE

@@ -184,9 +184,9 @@ def _sentence(letter: str, source: PartSource, answers: Answers) -> Body:
 
 
 def _point(letter: str, source: PartSource, answers: Answers) -> Body:
-    plot, key = draw_point(source, answers.world)
+    layout, key = draw_point(source, answers.world)
     field = Field(id=letter, type="point", label="Point")
-    return Body("point", "Pick one point.", [(field, key)], {"plot": plot})
+    return Body("point", "Pick one point.", [(field, key)], layout)
 
 
 _BODIES = {

@@ -10,11 +10,13 @@ from typing import Literal
 from urllib.parse import quote
 
 from stepreg.algebra.decimals import decimal
-from stepreg.course import charts
+from stepreg.course.asking import is_words
 from stepreg.course.content import Content, Spans, blocks, inline, words
 from stepreg.course.variant import Field, Part, Question
 from stepreg.document import Document
 from stepreg.document.html import Html
+from stepreg.plots.chart import HEIGHT, WIDTH, Chart, pixels_of, rows_of
+from stepreg.plots.chart_svg import svg
 
 
 def form_html(
@@ -58,11 +60,11 @@ class Form:
                 pieces.append(self.html.blocks(blocks(list(run))))
         return "".join(pieces)
 
-    def _figure(self, plot: charts.Plot) -> str:
+    def _figure(self, plot: Chart) -> str:
         caption = f"<figcaption>{self.html.inline(plot['title'])}</figcaption>" * bool(
             plot["title"]
         )
-        return f'<figure class="sr-plot">{caption}{charts.svg(plot)}</figure>'
+        return f'<figure class="sr-plot">{caption}{svg(plot)}</figure>'
 
     def prompt(self, part: Part) -> str:
         first = part.prompt[0]["content"] if part.prompt and "content" in part.prompt[0] else []
@@ -164,28 +166,26 @@ class Form:
         return f'<div class="sr-choices{" sr-plots" * has_plots}">{"".join(labels)}</div>'
 
     def _option(self, number: int, option: Content) -> str:
-        plots = [charts.svg(block) for block in option if block["type"] == "plot"]
+        plots = [svg(block) for block in option if block["type"] == "plot"]
         if plots:
             return f"<span>Plot {number}</span>{''.join(plots)}"
-        if len(option) == 1 and "content" in option[0]:
+        if is_words(option):
             return f"<span>{self.html.inline(inline(option[0]['content']))}</span>"
         return f"<div>{self.content(option)}</div>"
 
-    def _picker(self, field: Field, plot: charts.Plot) -> str:
+    def _picker(self, field: Field, plot: Chart) -> str:
         """A radio button lies over each point, from left to right, so the arrow keys work."""
-        points = zip(
-            charts.places_of(plot), charts.rows_of(plot), plot["x"], plot["y"], strict=True
-        )
+        points = zip(pixels_of(plot), rows_of(plot), plot["x"], plot["y"], strict=True)
         buttons = [
             self._tick(
                 field,
                 row,
                 f' aria-label="{decimal(x)}, {decimal(y)}" '
-                f'style="left:{left / charts.WIDTH:.1%};top:{top / charts.HEIGHT:.1%}"',
+                f'style="left:{left / WIDTH:.1%};top:{top / HEIGHT:.1%}"',
             )
             for (left, top), row, x, y in sorted(points)
         ]
-        return f'<div class="sr-picker">{charts.svg(plot)}{"".join(buttons)}</div>'
+        return f'<div class="sr-picker">{svg(plot)}{"".join(buttons)}</div>'
 
 
 def _name(option: Content) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from stepreg.course import charts
-from stepreg.course.content import Content, Spans, inline, words
+from stepreg.course.asking import labelled, listed_options, numbered_rows, pictures
+from stepreg.course.content import Content, Spans, inline, paragraph, words
 from stepreg.course.form import form_css
 from stepreg.course.form.html import Form
 from stepreg.course.judging import feedback_on
@@ -47,13 +47,8 @@ class WidgetForm:
         return {field: read() for field, read in self.readers.items()}
 
     def _part(self, part: Part) -> Any:
-        letter = {"style": "strong", "text": f"({part.id}) "}
-        first, *rest = part.prompt or [{"type": "paragraph", "content": []}]
-        opening = (
-            [first | {"content": [letter, *first["content"]]}] if "content" in first else [first]
-        )
-        note = {"type": "paragraph", "content": [{"style": "muted", "text": part.note}]}
-        prompt, said = _html(self.form.content([*opening, *rest, note])), _html("")
+        note = paragraph({"style": "muted", "text": part.note})
+        prompt, said = _html(self.form.content([*labelled(part), note, *pictures(part)])), _html("")
         box = widgets.VBox([prompt, self._controls(part), self._buttons(part, said), said])
         return box.add_class("sr-rule")
 
@@ -86,7 +81,7 @@ class WidgetForm:
             return widgets.GridBox(
                 cells, layout={"grid_template_columns": columns, "grid_gap": "0 1em"}
             )
-        return widgets.VBox([*self._pictures(part), *controls.values()])
+        return widgets.VBox(list(controls.values()))
 
     def _flow(self, spans: Spans, controls: dict[str, Any]) -> Any:
         pieces = [
@@ -97,21 +92,8 @@ class WidgetForm:
         ]
         return widgets.Box(pieces, layout=_FLOWING)
 
-    def _pictures(self, part: Part) -> list[Any]:
-        """What a widget's label cannot hold is shown above it, under the choice's number."""
-        shown = [charts.numbered(part.layout["plot"])] if part.kind == "point" else []
-        for number, option in enumerate(part.fields[0].options, 1):
-            caption = f"Choice {number}"
-            shown += [
-                b | {"title": caption, "caption": caption} for b in option if "content" not in b
-            ]
-        return [_html(self.form.content(shown))] if shown else []
-
     def _control(self, field: Field, part: Part) -> Any:
-        options = [
-            (words(option) or f"Choice {number}", str(number))
-            for number, option in enumerate(field.options, 1)
-        ]
+        options = [(words(option), str(n)) for n, option in enumerate(listed_options(field), 1)]
         if field.type == "several":
             ticks = {
                 value: widgets.Checkbox(description=text, indent=False) for text, value in options
@@ -124,9 +106,7 @@ class WidgetForm:
         if field.type == "choice":
             control = widgets.RadioButtons(options=options, value=None)
         elif field.type in ("menu", "point"):
-            options = options or [
-                (str(row), str(row)) for row in charts.rows_of(part.layout["plot"])
-            ]
+            options = options or [(str(row), str(row)) for row in numbered_rows(part)]
             control = widgets.Dropdown(options=[("choose…", ""), *options], **named)
             control.layout.width = "auto" if field.type == "menu" else "12em"
         else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from stepreg.course.asking import is_words, labelled, pictures, point_in_words, with_blanks
 from stepreg.course.assignments.page import asset, heading, top
 from stepreg.course.assignments.spreadsheets import points_text
 from stepreg.course.assignments.store import Paper, Record
@@ -11,10 +12,11 @@ from stepreg.course.content import blank, blocks, inline
 from stepreg.course.grading.overrides import TOTAL, Override
 from stepreg.course.grading.scoring import Grade, PartGrade
 from stepreg.course.variant import Field, Part, Variant
-from stepreg.course.writing import is_words, part_blocks, part_solutions, prompt_blocks
+from stepreg.course.writing import part_solutions
 from stepreg.document import Block, Details, Note, Paragraph, Span, Styled
 from stepreg.document.html import Html
 from stepreg.document.page import page
+from stepreg.plots.chart import rows_of
 
 LONGEST_ANSWER = 200
 
@@ -50,17 +52,10 @@ def _exercise(variant: Variant, number: int, grade: Grade, override: Override, s
     grades = [part for part in grade.parts if part.exercise == number]
     for part, marked in zip(variant.question.parts, grades, strict=True):
         solution = [Details("Solution", worked[part.id])] if solve else []
-        shown = [*_asked(part), *_marked(part, marked), *_comment(override, marked.name), *solution]
+        asked = blocks([*labelled(part), *with_blanks(part), *pictures(part)])
+        shown = [*asked, *_marked(part, marked), *_comment(override, marked.name), *solution]
         pieces.append(f'<div class="hw-marked">{Html().blocks(shown)}</div>')
     return "".join(pieces)
-
-
-def _asked(part: Part) -> list[Block]:
-    """The prompt, and any table or plots that the answers cannot be understood without."""
-    if part.kind == "sentence":
-        return [*prompt_blocks(part), Paragraph(inline(part.layout["content"]))]
-    in_words = all(is_words(option) for field in part.fields for option in field.options)
-    return prompt_blocks(part) if in_words and not part.layout else part_blocks(part)[:-1]
 
 
 def _marked(part: Part, marked: PartGrade) -> Iterator[Block]:
@@ -68,16 +63,16 @@ def _marked(part: Part, marked: PartGrade) -> Iterator[Block]:
         typed, mark = marked.typed[field.id], marked.marks[field.id]
         label = blank(field.id) if part.layout else field.label
         start = Styled(f"{label if len(part.fields) > 1 else 'Your answer'}: ", "muted")
-        answer = (
-            [start, *_in_full(field, typed), " "] if typed else [start] * (len(part.fields) > 1)
-        )
-        yield Paragraph([*answer, *mark.said()])
+        answer = [*_in_full(part, field, typed), " "] if typed else []
+        yield Paragraph([start if typed or len(part.fields) > 1 else "", *answer, *mark.said()])
     whose = ", set by your instructor" if marked.is_overridden else ""
     yield Paragraph(Styled(_out_of(marked.score, marked.out_of) + whose, "muted"))
 
 
-def _in_full(field: Field, typed: str) -> list[Span]:
+def _in_full(part: Part, field: Field, typed: str) -> list[Span]:
     """The words of what was chosen, or else what was typed."""
+    if part.kind == "point" and typed in map(str, rows_of(part.layout["plot"])):
+        return [f"{point_in_words(part, typed)}."]
     options = {str(number): option for number, option in enumerate(field.options, 1)}
     chosen = [options.get(number.strip()) for number in typed.split(",")]
     if not all(option and is_words(option) for option in chosen) or len(chosen) > len(options):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from stepreg.algebra.decimals import decimal
-from stepreg.course import charts
+from stepreg.course.asking import BY_NUMBER, labelled, listed_options, pictures, with_blanks
 from stepreg.course.assignments.store import part_points
 from stepreg.course.content import Content, Spans, blank, paragraph
 from stepreg.course.variant import Field, Part, Variant
@@ -67,46 +67,20 @@ def tasks_of(variant: Variant, points: float, credit: Mapping[str, float]) -> li
     tasks = []
     for part in variant.question.parts:
         gaps = [_gap(each, rules[each.id], credit) for each in part.fields]
-        worth, asked = part_points(part, variant, points), _asked(part, gaps[0].note or part.note)
+        note = paragraph({"style": "emphasis", "text": gaps[0].note or part.note})
+        worth, asked = part_points(part, variant, points), [*labelled(part), *pictures(part), note]
         values = [
             Paragraph(f"Its value is {gap.answer}.") for gap in gaps if part.kind == "formula"
         ]
-        tasks.append(Task(part, worth, asked, _layout(part), gaps, [*solutions[part.id], *values]))
+        solution = [*solutions[part.id], *values]
+        tasks.append(Task(part, worth, asked, with_blanks(part), gaps, solution))
     return tasks
-
-
-def labelled(part: Part) -> Content:
-    first, label = part.prompt[:1], {"style": "strong", "text": f"({part.id}) "}
-    if first and first[0]["type"] == "paragraph":
-        return [paragraph(label, *first[0]["content"]), *part.prompt[1:]]
-    return [paragraph(label), *part.prompt]
-
-
-def _asked(part: Part, note: str) -> Content:
-    """Pictures cannot go inside a list of choices, so they are numbered above it."""
-    shown = [charts.numbered(part.layout["plot"])] if part.kind == "point" else []
-    for each in (each for each in part.fields if _has_pictures(each)):
-        for number, option in enumerate(each.options, 1):
-            is_plot = [block["type"] for block in option] == ["plot"]
-            title = f"Choice {number}"
-            shown += [option[0] | {"title": title}] if is_plot else [paragraph(title), *option]
-    return [*labelled(part), *shown, paragraph({"style": "emphasis", "text": note})]
-
-
-def _layout(part: Part) -> Content:
-    if part.kind == "table":
-        return [{"type": "table", **part.layout}]
-    return [paragraph(*part.layout["content"])] if part.kind == "sentence" else []
 
 
 def with_gaps(html: str, gaps: Mapping[str, str]) -> str:
     """Put a system's own code, given by field, in the place of each printed blank."""
     codes = {blank(field): code for field, code in gaps.items()}
     return re.sub(r"\[[\w ]+\]", lambda found: codes.get(found[0], found[0]), html)
-
-
-def _has_pictures(field: Field) -> bool:
-    return any([block["type"] for block in option] != ["paragraph"] for option in field.options)
 
 
 def _gap(field: Field, rule: dict[str, Any], credit: Mapping[str, float]) -> Gap:
@@ -117,7 +91,7 @@ def _gap(field: Field, rule: dict[str, Any], credit: Mapping[str, float]) -> Gap
     if field.type == "point":
         wrong = [Range(int(row), int(row), 0, words) for row, words in rule["feedback"].items()]
         right = Range(int(rule["answer"]), int(rule["answer"]), 1, [])
-        return Gap(field, rule["answer"], [right, *wrong], note="Give the number of the point.")
+        return Gap(field, rule["answer"], [right, *wrong], note=BY_NUMBER)
     return Gap(field, rule["answer"], options=_options(field, rule))
 
 
@@ -147,9 +121,8 @@ def _awkwardness(point: dict[str, Any]) -> float:
 
 def _options(field: Field, rule: dict[str, Any]) -> list[Option]:
     options = []
-    for number, content in enumerate(field.options, 1):
+    for number, shown in enumerate(listed_options(field), 1):
         is_right = str(number) in rule["answer"].split(",")
-        shown = [paragraph(f"Choice {number}")] if _has_pictures(field) else content
         options.append(
             Option(shown, is_right, [] if is_right else rule["feedback"].get(str(number), []))
         )

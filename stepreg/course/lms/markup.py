@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from html import escape
 
-from stepreg.course import charts
 from stepreg.course.content import Content, blocks
 from stepreg.course.variant import Question
 from stepreg.document import Block, Equation, Figure, Heading, Inline, Math, Span, Styled, Table
 from stepreg.document.characters import one_line
 from stepreg.document.html import Html
 from stepreg.document.tex import linked
+from stepreg.plots.chart_picture import picture
 
 _CELL = 'style="border:1px solid #bbb;padding:0.2em 0.6em;text-align:right"'
 
@@ -32,7 +32,7 @@ class Markup(Html):
     def content(self, content: Content) -> str:
         """Plots that a question depends on are PNG, which every system shows."""
         return "".join(
-            self._picture(charts.png(block), "png", block["alt"], block["title"])
+            self._picture(picture(block, "png"), "png", block["alt"], block["title"])
             if block["type"] == "plot"
             else self.blocks(blocks([block]))
             for block in content
@@ -71,8 +71,8 @@ class Markup(Html):
         style = 'style="border-collapse:collapse;margin:0.6em 0"'
         return f"{caption}<table {style}>{row(table.header, 'th')}{body}</table>"
 
-    def _picture(self, picture: bytes, ending: str, alt: str, caption: Inline) -> str:
-        address = self._attach("plot", ending, picture)
+    def _picture(self, drawn: bytes, ending: str, alt: str, caption: Inline) -> str:
+        address = self._attach("plot", ending, drawn)
         title = f"<b>{self.inline(caption)}</b><br>" if caption else ""
         image = f'<img src="{address}" alt="{escape(one_line(alt))}" width="380">'
         return f'<div style="display:inline-block;vertical-align:top">{title}{image}</div>'

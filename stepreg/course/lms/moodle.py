@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
+from stepreg.course.asking import labelled
 from stepreg.course.assignments.sharing import each
 from stepreg.course.content import Spans, inline, words
-from stepreg.course.lms.gaps import Gap, Option, Range, Task, labelled, with_gaps
+from stepreg.course.lms.gaps import Gap, Option, Range, Task, with_gaps
 from stepreg.course.lms.markup import Markup
 from stepreg.course.lms.quiz import Version, add, xml_file
 

@@ -1,0 +1,50 @@
+"""The stored plots of exercises: whatever is written on one can be read."""
+
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
+
+from stepreg.plots.chart_picture import draw
+from stepreg.plots.chart_svg import svg
+
+LEVELS = ["north-west coast", "south-east coast", "the central plain", "offshore islands"]
+
+
+def crowded(seed):
+    """Twenty numbered points along a line, in four groups with long names."""
+    x, noise = np.random.default_rng(seed).normal(size=(2, 20))
+    line = {"x": [x.min(), x.max()], "y": [x.min(), x.max()], "label": "the fitted line"}
+    chart = {"x": x.tolist(), "y": (x + noise / 2).tolist(), "groups": LEVELS * 5, "lines": [line]}
+    marks = [[place, str(place + 1)] for place in range(20)]
+    return chart | {"marks": marks, "x_label": "", "y_label": "", "title": "", "alt": ""}
+
+
+def svg_boxes(chart):
+    """Of the numbers and the legend's words, with a letter at 0.55 of its height."""
+    for text in ElementTree.fromstring(svg(chart)).findall("{*}text"):
+        height, x, y = float(text.get("font-size", 13)), float(text.get("x")), float(text.get("y"))
+        width = 0.55 * height * len(text.text or "")
+        if text.get("text-anchor") or text.get("font-size"):
+            left = x if text.get("text-anchor") else x - width / 2
+            yield left, y - 0.8 * height, left + width, y
+
+
+def matplotlib_boxes(chart):
+    ax = draw(chart)
+    FigureCanvasAgg(ax.figure).draw()
+    texts = [*ax.texts, *ax.get_legend().get_texts()]
+    return [Text.get_window_extent(text).padded(-1).extents for text in texts]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("boxes_of", "width"), [(svg_boxes, 380), (matplotlib_boxes, 420)])
+def test_numbers_and_legend_are_all_there_and_clear_of_one_another(boxes_of, width, seed):
+    boxes = list(boxes_of(crowded(seed)))
+    assert len(boxes) == 20 + 5
+    assert all(left >= 0 and right <= width for left, _, right, _ in boxes)
+    for one, other in combinations(boxes, 2):
+        assert any(one[i + 2] <= other[i] or other[i + 2] <= one[i] for i in (0, 1))
