@@ -1,6 +1,7 @@
 import pytest
 from exercise_files import MARKS, write
 
+from stepreg.course.authoring.guessing import Guesses
 from stepreg.course.authoring.verify import verify
 from stepreg.course.bank import files, find
 
@@ -16,6 +17,14 @@ def test_every_bundled_exercise_is_sound(name):
     assert verify(find(name), range(2), written=1).messages() == []
 
 
+@pytest.mark.parametrize("name", files())
+def test_no_bundled_exercise_rewards_guessing(name):
+    exercise, guesses = find(name), Guesses()
+    for seed in range(50):
+        guesses.add(exercise.draw(seed))
+    assert list(guesses.complaints()) == []
+
+
 def test_a_fair_choice_passes(tmp_path):
     body = "## Q\n- [heads] Heads\n  why: No.\n- [not heads] Tails\n  why: No."
     assert messages(tmp_path, COIN, body) == ""
@@ -24,6 +33,31 @@ def test_a_fair_choice_passes(tmp_path):
 def test_a_choice_that_is_always_right_is_found(tmp_path):
     found = messages(tmp_path, COIN, "## Q\n- [x] Heads\n- [ ] Tails\n  why: No.")
     assert "own.md:7: The same choice ('Heads') is right 100%" in found
+
+
+def test_two_right_choices_among_four_are_too_few(tmp_path):
+    fair = "## Q\n- [heads] Heads\n  why: No.\n- [not heads] Tails\n  why: No.\n"
+    never = "- [ ] Edges\n  why: No.\n- [ ] Aloft\n  why: No."
+    assert "against 25% by chance" in messages(tmp_path, COIN, fair + never)
+
+
+def test_as_many_right_choices_as_are_shown_pass(tmp_path):
+    rights, wrongs = (
+        "- [x] One\n- [x] Two\n- [x] Six\n",
+        "- [ ] Ten\n  why: No.\n- [ ] Nil\n  why: No.",
+    )
+    assert messages(tmp_path, COIN, "## Q\nkeep: 3\n" + rights + wrongs, 200) == ""
+
+
+def test_a_right_choice_that_is_always_second_is_found(tmp_path):
+    body = '## Q\nshuffle: no\n- [ ] Edges\n  why: No.\n- [x] {{ "Heads" if heads else "Tails" }}'
+    assert "Choice 2 is right 100%" in messages(tmp_path, COIN, body)
+
+
+def test_a_fair_point_among_many_is_not_taken_for_a_habit(tmp_path):
+    front = "data:\n  n: 40\n  x: sequence(1, 1)\n  y: around(x, 9)\nmodel: y ~ x"
+    assert messages(tmp_path, front, "## Q\npoint: which_max(residuals)") == ""
+    assert "('row 40') is right 100%" in messages(tmp_path, front, "## Q\npoint: which_max(x)", 9)
 
 
 def test_a_right_choice_that_is_always_the_longest_is_found(tmp_path):
