@@ -19,7 +19,6 @@ from stepreg.marking import Checked, check
 from stepreg.marking.reading import Bounds, read_number
 from stepreg.working import Working
 from stepreg.working.solving import Problem, Stated, given_table, notes_for, solution
-from stepreg.working.solving.limits import limit_of
 from stepreg.working.solving.ranges import Range
 
 if TYPE_CHECKING:
@@ -44,7 +43,7 @@ class Given(Named):
         problem = self._problem(options)
         name = problem.find(name)
         value = float(problem.sheet[name])
-        return int(value) if limit_of(problem.graph[name]).is_count else value
+        return int(value) if problem.graph[name].limits.is_count else value
 
     def exact(self, name: str, **options: Any) -> Any:
         """One quantity as a SymPy number, taking the given numbers as exact."""

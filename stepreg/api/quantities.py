@@ -11,7 +11,6 @@ from stepreg.errors import InputError
 from stepreg.formulas import Question
 from stepreg.formulas.names import askable
 from stepreg.working.reach import within_reach
-from stepreg.working.summary import COUNTS
 
 
 class Named(ABC):
@@ -88,7 +87,7 @@ class Quantities(FitBase, Named):
         question = Question.of(**options)
         name = within_reach(name, self.model.sheet(question), self.model)
         value = self.model.value(name, question)
-        return int(value) if name in COUNTS else value
+        return int(value) if self.model.sheet().graph.limits(name).is_count else value
 
     def exact(self, name: str, **options: Any) -> Any:
         """One quantity as a SymPy number; None if it is undefined.

@@ -2,6 +2,7 @@
 
 from stepreg.algebra.functions import Value, sqrt
 from stepreg.formulas.declaring import quantity, route
+from stepreg.formulas.limits import AT_LEAST_ONE, SHARE
 from stepreg.formulas.setting import each_of_several
 
 
@@ -10,18 +11,18 @@ def r_squared_xj_of_two(r12: Value) -> Value:
     return r12**2
 
 
-@quantity("R_j^2", "R² of the predictor on the others", when=each_of_several)
+@quantity("R_j^2", "R² of the predictor on the others", when=each_of_several, limits=SHARE)
 def r_squared_xj(c_bj: Value, sjj: Value) -> Value:
     """No second regression is needed: its SSE is 1 over the diagonal entry of (X'X)⁻¹."""
     return 1 - 1 / (c_bj * sjj)
 
 
-@quantity(r"\mathrm{tolerance}_j", "Tolerance", when=each_of_several)
+@quantity(r"\mathrm{tolerance}_j", "Tolerance", when=each_of_several, limits=SHARE)
 def tolerance_bj(r_squared_xj: Value) -> Value:
     return 1 - r_squared_xj
 
 
-@quantity(r"\mathrm{VIF}_j", "Variance inflation factor", when=each_of_several)
+@quantity(r"\mathrm{VIF}_j", "Variance inflation factor", when=each_of_several, limits=AT_LEAST_ONE)
 def vif_bj(r_squared_xj: Value) -> Value:
     """The factor by which the other predictors multiply this coefficient's variance.
 
@@ -31,6 +32,8 @@ def vif_bj(r_squared_xj: Value) -> Value:
     return 1 / (1 - r_squared_xj)
 
 
-@quantity(r"\mathrm{SIF}_j", "Inflation of the standard error", when=each_of_several)
+@quantity(
+    r"\mathrm{SIF}_j", "Inflation of the standard error", when=each_of_several, limits=AT_LEAST_ONE
+)
 def se_inflation_bj(vif_bj: Value) -> Value:
     return sqrt(vif_bj)

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
 from stepreg.algebra.functions import Value
+from stepreg.formulas.limits import UNLIMITED, Limits
 from stepreg.formulas.setting import Condition, always, never
 
 Formula: TypeAlias = Callable[..., Value]
@@ -30,6 +31,7 @@ class Declaration:
     title: str
     when: Condition
     is_column: bool
+    limits: Limits
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,15 @@ RECIPES: list[Recipe] = []
 
 
 def declare(
-    name: str, symbol: str, title: str, when: Condition = always, is_column: bool = False
+    name: str,
+    symbol: str,
+    title: str,
+    when: Condition = always,
+    is_column: bool = False,
+    limits: Limits = UNLIMITED,
 ) -> None:
-    """Name a quantity. `symbol` is LaTeX. A later declaration restyles an earlier one."""
-    DECLARATIONS.append(Declaration(name, symbol, title, when, is_column))
+    """Name a quantity. `symbol` is LaTeX. Naming it again changes its symbol and title only."""
+    DECLARATIONS.append(Declaration(name, symbol, title, when, is_column, limits))
 
 
 def route(name: str, when: Condition = always, first: Condition = never) -> Callable[[F], F]:
@@ -67,11 +74,12 @@ def quantity(
     when: Condition = always,
     route_when: Condition = always,
     is_column: bool = False,
+    limits: Limits = UNLIMITED,
 ) -> Callable[[F], F]:
     """Name a quantity that exists `when`, and give its usual formula, which holds `route_when`."""
 
     def register(formula: F) -> F:
-        declare(formula.__name__, symbol, title, when, is_column)
+        declare(formula.__name__, symbol, title, when, is_column, limits)
         return route(formula.__name__, route_when)(formula)
 
     return register

@@ -2,6 +2,7 @@
 
 from stepreg.algebra.functions import Value, sqrt, total
 from stepreg.formulas.declaring import declare, quantity, route
+from stepreg.formulas.limits import AT_MOST_ONE, NOT_NEGATIVE, SHARE, SPREAD, count_from
 from stepreg.formulas.setting import (
     Setting,
     by_sums,
@@ -18,7 +19,7 @@ def _uncentred(setting: Setting) -> bool:
     return not setting.intercept and not setting.weighted
 
 
-@quantity(r"\mathrm{SST}", "Total sum of squares", route_when=ordinary)
+@quantity(r"\mathrm{SST}", "Total sum of squares", route_when=ordinary, limits=SPREAD)
 def sst(y: Value, mean_y: Value) -> Value:
     """All the variation in y."""
     return total((y - mean_y) ** 2)
@@ -36,7 +37,10 @@ def sst_about_zero(y: Value) -> Value:
 
 
 @quantity(
-    r"\mathrm{SSR}", "Regression sum of squares", route_when=lambda s: ordinary(s) and s.k > 0
+    r"\mathrm{SSR}",
+    "Regression sum of squares",
+    route_when=lambda s: ordinary(s) and s.k > 0,
+    limits=NOT_NEGATIVE,
 )
 def ssr(y_hat: Value, mean_y: Value) -> Value:
     """The variation that the fitted values account for."""
@@ -68,7 +72,7 @@ def ssr_by_subtraction(sst: Value, sse: Value) -> Value:
     return sst - sse
 
 
-@quantity(r"\mathrm{SSE}", "Error sum of squares", route_when=unweighted)
+@quantity(r"\mathrm{SSE}", "Error sum of squares", route_when=unweighted, limits=NOT_NEGATIVE)
 def sse(e: Value) -> Value:
     """The variation that is left in the residuals."""
     return total(e**2)
@@ -99,12 +103,12 @@ def sst_by_addition(ssr: Value, sse: Value) -> Value:
     return ssr + sse
 
 
-@quantity(r"\mathrm{df}_R", "Regression degrees of freedom")
+@quantity(r"\mathrm{df}_R", "Regression degrees of freedom", limits=count_from(1))
 def df_model(k: Value) -> Value:
     return k
 
 
-@quantity(r"\mathrm{df}", "Residual degrees of freedom", route_when=simple)
+@quantity(r"\mathrm{df}", "Residual degrees of freedom", route_when=simple, limits=count_from(0))
 def df_residual(n: Value) -> Value:
     """Each coefficient that is estimated uses up one degree of freedom."""
     return n - 2
@@ -115,7 +119,9 @@ def df_residual_in_general(n: Value, size: Value) -> Value:
     return n - size
 
 
-@quantity(r"\mathrm{df}_T", "Total degrees of freedom", route_when=with_intercept)
+@quantity(
+    r"\mathrm{df}_T", "Total degrees of freedom", route_when=with_intercept, limits=count_from(1)
+)
 def df_total(n: Value) -> Value:
     return n - 1
 
@@ -130,29 +136,29 @@ def df_total_by_addition(df_model: Value, df_residual: Value) -> Value:
     return df_model + df_residual
 
 
-@quantity(r"\mathrm{MSR}", "Regression mean square")
+@quantity(r"\mathrm{MSR}", "Regression mean square", limits=NOT_NEGATIVE)
 def msr(ssr: Value, df_model: Value) -> Value:
     return ssr / df_model
 
 
-@quantity(r"\mathrm{MSE}", "Mean square error")
+@quantity(r"\mathrm{MSE}", "Mean square error", limits=SPREAD)
 def mse(sse: Value, df_residual: Value) -> Value:
     """The estimate of σ², the variance of the errors."""
     return sse / df_residual
 
 
-@quantity(r"\mathrm{MST}", "Total mean square")
+@quantity(r"\mathrm{MST}", "Total mean square", limits=SPREAD)
 def mst(sst: Value, df_total: Value) -> Value:
     return sst / df_total
 
 
-@quantity("s", "Residual standard error")
+@quantity("s", "Residual standard error", limits=SPREAD)
 def s(mse: Value) -> Value:
     """The typical size of a residual."""
     return sqrt(mse)
 
 
-@quantity("R^2", "Coefficient of determination")
+@quantity("R^2", "Coefficient of determination", limits=SHARE)
 def r_squared(ssr: Value, sst: Value) -> Value:
     """The share of the variation in y that the model accounts for.
 
@@ -180,7 +186,7 @@ def r_squared_from_slopes(b1: Value, b1_xy: Value) -> Value:
     return b1 * b1_xy
 
 
-@quantity(r"R^2_\mathrm{adj}", "Adjusted R²", route_when=with_intercept)
+@quantity(r"R^2_\mathrm{adj}", "Adjusted R²", route_when=with_intercept, limits=AT_MOST_ONE)
 def adj_r_squared(r_squared: Value, n: Value, df_residual: Value) -> Value:
     """R² with a charge for each predictor."""
     return 1 - (1 - r_squared) * (n - 1) / df_residual

@@ -10,7 +10,8 @@ from typing import TypeAlias
 
 from stepreg.algebra.functions import Value
 from stepreg.algebra.tree import Expr, Symbol, as_expr
-from stepreg.formulas.declaring import DECLARATIONS, RECIPES, Formula
+from stepreg.formulas.declaring import DECLARATIONS, RECIPES, Declaration, Formula
+from stepreg.formulas.limits import UNLIMITED, Limits
 from stepreg.formulas.setting import Setting
 
 _J_IN_NAME = re.compile(r"(?<!ad)j")
@@ -25,6 +26,12 @@ class Quantity:
     is_column: bool  #: it has one value for each row of the data
     template: str  #: the name as declared: `se_bj` for `se_b2`
     j: int | None  #: the 2 of `se_b2`
+    limits: Limits
+
+    @property
+    def is_template(self) -> bool:
+        """Whether it stands for each coefficient's quantity, as `se_bj` does."""
+        return bool(_J_IN_NAME.search(self.name))
 
 
 @dataclass(frozen=True)
@@ -61,10 +68,14 @@ class Graph(Mapping[str, Quantity]):
         for declared in DECLARATIONS:
             for j, name in self._instances(declared.name):
                 if declared.when(self._settings[j]):
-                    symbol = Symbol(name, _numbered_symbol(declared.symbol, j))
-                    self._quantities[name] = Quantity(
-                        name, symbol, declared.title, declared.is_column, declared.name, j
-                    )
+                    self._add(declared, name, j)
+
+    def _add(self, declared: Declaration, name: str, j: int | None) -> None:
+        symbol, title = Symbol(name, _numbered_symbol(declared.symbol, j)), declared.title
+        new = Quantity(name, symbol, title, declared.is_column, declared.name, j, declared.limits)
+        self._quantities[name] = replace(
+            self._quantities.get(name, new), symbol=symbol, title=title
+        )
 
     def __getitem__(self, name: str) -> Quantity:
         return self._quantities[name]
@@ -98,6 +109,10 @@ class Graph(Mapping[str, Quantity]):
         except KeyError:
             return None
         return Route(as_expr(formula(*symbols)), formula.__name__)
+
+    def limits(self, name: str) -> Limits:
+        """A quantity's limits. Any other name, such as one that an exercise makes up, has none."""
+        return self[name].limits if name in self else UNLIMITED
 
     def predictors(self, stem: str = "x") -> list[str]:
         return predictor_names(self.setting.k, stem)

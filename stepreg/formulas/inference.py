@@ -2,6 +2,7 @@
 
 from stepreg.algebra.functions import Value, f_cutoff, f_tail, sqrt, t_cutoff, t_tail
 from stepreg.formulas.declaring import declare, quantity, route
+from stepreg.formulas.limits import CORRELATION, NOT_NEGATIVE, P_VALUE, SPREAD
 from stepreg.formulas.setting import Condition, Setting, each_slope, simple, through_origin
 
 
@@ -42,7 +43,7 @@ def se_b0(s: Value, n: Value, mean_x: Value, sxx: Value) -> Value:
     return s * sqrt(1 / n + mean_x**2 / sxx)
 
 
-@quantity(r"\mathrm{SE}(b_j)", "Standard error")
+@quantity(r"\mathrm{SE}(b_j)", "Standard error", limits=SPREAD)
 def se_bj(mse: Value, c_bj: Value) -> Value:
     """The variance of a coefficient is σ² times its entry on the diagonal of (X'X)⁻¹."""
     return sqrt(mse * c_bj)
@@ -64,7 +65,7 @@ def t_from_r(r: Value, n: Value) -> Value:
     return r * sqrt(n - 2) / sqrt(1 - r**2)
 
 
-@quantity("p_j", "p-value", route_when=_testing("two-sided"))
+@quantity("p_j", "p-value", route_when=_testing("two-sided"), limits=P_VALUE)
 def p_bj(t_bj: Value, df_residual: Value) -> Value:
     """The chance of a t at least this far from 0, if the null hypothesis is true."""
     return 2 * t_tail(abs(t_bj), df_residual)
@@ -99,19 +100,21 @@ def t_critical_below(alpha: Value, df_residual: Value) -> Value:
     return -t_cutoff(alpha, df_residual)
 
 
-@quantity(r"t^*_\mathrm{CI}", "Multiplier for intervals", when=lambda s: s.own_multiplier)
+@quantity(
+    r"t^*_\mathrm{CI}", "Multiplier for intervals", when=lambda s: s.own_multiplier, limits=SPREAD
+)
 def t_star(level: Value, df_residual: Value) -> Value:
     """Needed only when it differs from the test's critical value."""
     return t_cutoff((1 - level) / 2, df_residual)
 
 
-@quantity("r^*", "Critical value of r", when=simple)
+@quantity("r^*", "Critical value of r", when=simple, limits=CORRELATION)
 def r_critical(t_critical: Value, df_residual: Value) -> Value:
     """The correlation at which t reaches its critical value."""
     return t_critical / sqrt(t_critical**2 + df_residual)
 
 
-@quantity(r"\mathrm{margin}(b_j)", "Margin of error")
+@quantity(r"\mathrm{margin}(b_j)", "Margin of error", limits=SPREAD)
 def bj_margin(t_star: Value, se_bj: Value) -> Value:
     return t_star * se_bj
 
@@ -126,7 +129,7 @@ def bj_upper(bj: Value, bj_margin: Value) -> Value:
     return bj + bj_margin
 
 
-@quantity("F", "F statistic")
+@quantity("F", "F statistic", limits=NOT_NEGATIVE)
 def f(msr: Value, mse: Value) -> Value:
     """Near 1 when the predictors are of no use, and large when they are."""
     return msr / mse
@@ -142,11 +145,11 @@ def f_from_t(t_b1: Value) -> Value:
     return t_b1**2
 
 
-@quantity(r"p_\mathrm{F}", "p-value of F")
+@quantity(r"p_\mathrm{F}", "p-value of F", limits=P_VALUE)
 def f_p(f: Value, df_model: Value, df_residual: Value) -> Value:
     return f_tail(f, df_model, df_residual)
 
 
-@quantity("F^*", "Critical value of F")
+@quantity("F^*", "Critical value of F", limits=SPREAD)
 def f_critical(alpha: Value, df_model: Value, df_residual: Value) -> Value:
     return f_cutoff(alpha, df_model, df_residual)

@@ -5,6 +5,7 @@ take `bj`, `c_bj`, `leverage` and `new_leverage` from the solver.
 """
 
 from stepreg.formulas.declaring import declare
+from stepreg.formulas.limits import SPREAD, count_from
 from stepreg.formulas.setting import Setting
 
 
@@ -20,15 +21,15 @@ def _weighted(setting: Setting) -> bool:
     return setting.weighted
 
 
-declare("n", "n", "Number of observations")
-declare("k", "k", "Number of predictors")
+declare("n", "n", "Number of observations", limits=count_from(2))
+declare("k", "k", "Number of predictors", limits=count_from(1))
 declare("y", "y", "Response", is_column=True)
 declare("x", "x", "Predictor", _one, is_column=True)
 declare("xj", "x_j", "Predictor", _several, is_column=True)
 declare("w", "w", "Weight", _weighted, is_column=True)
 
 declare("bj", "b_j", "Coefficient")
-declare("c_bj", "c_{jj}", "Diagonal entry of the inverse")
+declare("c_bj", "c_{jj}", "Diagonal entry of the inverse", limits=SPREAD)
 
 declare("level", r"\mathrm{level}", "Confidence level")
 declare("alpha", r"\alpha", "Significance level")

@@ -101,7 +101,7 @@ def askable(graph: Graph) -> list[str]:
     return [
         name
         for name, quantity in graph.items()
-        if not quantity.is_column and not re.search(r"(?<!ad)j", name)
+        if not quantity.is_column and not quantity.is_template
     ]
 
 

@@ -2,17 +2,20 @@
 
 from stepreg.algebra.functions import Value, f_cutoff, f_tail
 from stepreg.formulas.declaring import declare, quantity, route
+from stepreg.formulas.limits import NOT_NEGATIVE, P_VALUE, SHARE, SPREAD, count_from
 
-declare("q", "q", "Number of columns dropped")
-declare("sse_reduced", r"\mathrm{SSE}_\mathrm{reduced}", "SSE of the reduced model")
+declare("q", "q", "Number of columns dropped", limits=count_from(1))
+declare(
+    "sse_reduced", r"\mathrm{SSE}_\mathrm{reduced}", "SSE of the reduced model", limits=NOT_NEGATIVE
+)
 
 
-@quantity(r"R^2_\mathrm{reduced}", "R² of the reduced model")
+@quantity(r"R^2_\mathrm{reduced}", "R² of the reduced model", limits=SHARE)
 def r_squared_reduced(sse_reduced: Value, sst: Value) -> Value:
     return 1 - sse_reduced / sst
 
 
-@quantity(r"F_\mathrm{partial}", "Partial F statistic")
+@quantity(r"F_\mathrm{partial}", "Partial F statistic", limits=NOT_NEGATIVE)
 def partial_f(sse_reduced: Value, sse: Value, q: Value, mse: Value) -> Value:
     """The fall in SSE for each added column, measured against the full model's MSE.
 
@@ -29,11 +32,11 @@ def partial_f_from_r_squared(
     return ((r_squared - r_squared_reduced) / q) / ((1 - r_squared) / df_residual)
 
 
-@quantity(r"p_\mathrm{partial}", "p-value of the partial F")
+@quantity(r"p_\mathrm{partial}", "p-value of the partial F", limits=P_VALUE)
 def partial_f_p(partial_f: Value, q: Value, df_residual: Value) -> Value:
     return f_tail(partial_f, q, df_residual)
 
 
-@quantity(r"F^*_\mathrm{partial}", "Critical value of the partial F")
+@quantity(r"F^*_\mathrm{partial}", "Critical value of the partial F", limits=SPREAD)
 def partial_f_critical(alpha: Value, q: Value, df_residual: Value) -> Value:
     return f_cutoff(alpha, q, df_residual)

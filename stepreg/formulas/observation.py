@@ -2,6 +2,7 @@
 
 from stepreg.algebra.functions import Value, sqrt
 from stepreg.formulas.declaring import quantity, route
+from stepreg.formulas.limits import NOT_NEGATIVE, SHARE
 from stepreg.formulas.line import on_the_line
 from stepreg.formulas.setting import through_origin, unweighted
 
@@ -16,7 +17,7 @@ def residual(observed: Value, fitted: Value) -> Value:
     return observed - fitted
 
 
-@quantity("h_i", "Leverage")
+@quantity("h_i", "Leverage", limits=SHARE)
 def leverage(n: Value, row_x: Value, mean_x: Value, sxx: Value) -> Value:
     """How unusual the observation's x is. It does not depend on y.
 
@@ -59,7 +60,7 @@ def studentized(standardized: Value, df_residual: Value) -> Value:
     return standardized * sqrt((df_residual - 1) / (df_residual - standardized**2))
 
 
-@quantity("D_i", "Cook's distance")
+@quantity("D_i", "Cook's distance", limits=NOT_NEGATIVE)
 def cooks_d(standardized: Value, leverage: Value, size: Value) -> Value:
     """How far all the fitted values move when this observation is left out."""
     return standardized**2 * leverage / (size * (1 - leverage))
@@ -76,7 +77,7 @@ def dffits(studentized: Value, leverage: Value) -> Value:
     return studentized * sqrt(leverage / (1 - leverage))
 
 
-@quantity(r"\mathrm{COVRATIO}_i", "Covariance ratio")
+@quantity(r"\mathrm{COVRATIO}_i", "Covariance ratio", limits=NOT_NEGATIVE)
 def covratio(df_residual: Value, standardized: Value, size: Value, leverage: Value) -> Value:
     """Above 1 when the observation makes the coefficients more precise."""
     return ((df_residual - standardized**2) / (df_residual - 1)) ** size / (1 - leverage)

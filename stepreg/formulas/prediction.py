@@ -2,6 +2,7 @@
 
 from stepreg.algebra.functions import Value, sqrt
 from stepreg.formulas.declaring import quantity, route
+from stepreg.formulas.limits import SPREAD
 from stepreg.formulas.line import on_the_line
 from stepreg.formulas.setting import through_origin, unweighted
 
@@ -11,7 +12,7 @@ def prediction(bs: Value, new_xs: Value) -> Value:
     return on_the_line(bs, new_xs)
 
 
-@quantity("h_0", "Leverage of the new point")
+@quantity("h_0", "Leverage of the new point", limits=SPREAD)
 def new_leverage(n: Value, new_x: Value, mean_x: Value, sxx: Value) -> Value:
     """Least at the mean of x, which is where the line is known best."""
     return 1 / n + (new_x - mean_x) ** 2 / sxx
@@ -22,13 +23,13 @@ def new_leverage_through_origin(new_x: Value, sum_xx: Value) -> Value:
     return new_x**2 / sum_xx
 
 
-@quantity(r"\mathrm{SE}_\mathrm{mean}", "Standard error of the mean response")
+@quantity(r"\mathrm{SE}_\mathrm{mean}", "Standard error of the mean response", limits=SPREAD)
 def se_mean(s: Value, new_leverage: Value) -> Value:
     """The uncertainty in the height of the line."""
     return s * sqrt(new_leverage)
 
 
-@quantity(r"\mathrm{margin}_\mathrm{mean}", "Margin of error for the mean")
+@quantity(r"\mathrm{margin}_\mathrm{mean}", "Margin of error for the mean", limits=SPREAD)
 def mean_margin(t_star: Value, se_mean: Value) -> Value:
     return t_star * se_mean
 
@@ -43,7 +44,12 @@ def mean_upper(prediction: Value, mean_margin: Value) -> Value:
     return prediction + mean_margin
 
 
-@quantity(r"\mathrm{SE}_\mathrm{new}", "Standard error of a prediction", route_when=unweighted)
+@quantity(
+    r"\mathrm{SE}_\mathrm{new}",
+    "Standard error of a prediction",
+    route_when=unweighted,
+    limits=SPREAD,
+)
 def se_prediction(s: Value, new_leverage: Value) -> Value:
     """The 1 adds the new case's own scatter about the line."""
     return s * sqrt(1 + new_leverage)
@@ -54,7 +60,7 @@ def se_prediction_from_se_mean(s: Value, se_mean: Value) -> Value:
     return sqrt(s**2 + se_mean**2)
 
 
-@quantity(r"\mathrm{margin}_\mathrm{new}", "Margin of error for a new case")
+@quantity(r"\mathrm{margin}_\mathrm{new}", "Margin of error for a new case", limits=SPREAD)
 def prediction_margin(t_star: Value, se_prediction: Value) -> Value:
     return t_star * se_prediction
 

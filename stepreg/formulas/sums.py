@@ -2,6 +2,7 @@
 
 from stepreg.algebra.functions import Value, sqrt, total
 from stepreg.formulas.declaring import quantity, route
+from stepreg.formulas.limits import CORRELATION, SPREAD
 from stepreg.formulas.setting import by_sums, simple, unweighted
 
 
@@ -15,12 +16,12 @@ def sum_y(y: Value) -> Value:
     return total(y)
 
 
-@quantity(r"\sum x^2", "Total of the squares of x", when=unweighted)
+@quantity(r"\sum x^2", "Total of the squares of x", when=unweighted, limits=SPREAD)
 def sum_xx(x: Value) -> Value:
     return total(x**2)
 
 
-@quantity(r"\sum y^2", "Total of the squares of y", when=unweighted)
+@quantity(r"\sum y^2", "Total of the squares of y", when=unweighted, limits=SPREAD)
 def sum_yy(y: Value) -> Value:
     return total(y**2)
 
@@ -44,7 +45,7 @@ def mean_y(sum_y: Value, n: Value) -> Value:
     return sum_y / n
 
 
-@quantity("S_{xx}", "Sum of squares of x", when=simple)
+@quantity("S_{xx}", "Sum of squares of x", when=simple, limits=SPREAD)
 def sxx(x: Value, mean_x: Value) -> Value:
     """How far x spreads about its mean.
 
@@ -55,7 +56,7 @@ def sxx(x: Value, mean_x: Value) -> Value:
     return total((x - mean_x) ** 2)
 
 
-@quantity("S_{yy}", "Sum of squares of y", when=unweighted)
+@quantity("S_{yy}", "Sum of squares of y", when=unweighted, limits=SPREAD)
 def syy(y: Value, mean_y: Value) -> Value:
     """How far y spreads about its mean."""
     return total((y - mean_y) ** 2)
@@ -101,22 +102,22 @@ def sxy_from_totals(sum_xy: Value, sum_x: Value, sum_y: Value, n: Value) -> Valu
     return sum_xy - sum_x * sum_y / n
 
 
-@quantity("s_x^2", "Variance of x", when=simple)
+@quantity("s_x^2", "Variance of x", when=simple, limits=SPREAD)
 def var_x(sxx: Value, n: Value) -> Value:
     return sxx / (n - 1)
 
 
-@quantity("s_y^2", "Variance of y", when=unweighted)
+@quantity("s_y^2", "Variance of y", when=unweighted, limits=SPREAD)
 def var_y(syy: Value, n: Value) -> Value:
     return syy / (n - 1)
 
 
-@quantity("s_x", "Standard deviation of x", when=simple)
+@quantity("s_x", "Standard deviation of x", when=simple, limits=SPREAD)
 def sd_x(var_x: Value) -> Value:
     return sqrt(var_x)
 
 
-@quantity("s_y", "Standard deviation of y", when=unweighted)
+@quantity("s_y", "Standard deviation of y", when=unweighted, limits=SPREAD)
 def sd_y(var_y: Value) -> Value:
     return sqrt(var_y)
 
@@ -131,7 +132,7 @@ def cov(sxy: Value, n: Value) -> Value:
     return sxy / (n - 1)
 
 
-@quantity("r", "Correlation", when=simple)
+@quantity("r", "Correlation", when=simple, limits=CORRELATION)
 def r(sxy: Value, sxx: Value, syy: Value) -> Value:
     """The covariance with the units taken out.
 

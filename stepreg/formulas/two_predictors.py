@@ -2,6 +2,7 @@
 
 from stepreg.algebra.functions import Value, sqrt, total
 from stepreg.formulas.declaring import quantity, route
+from stepreg.formulas.limits import CORRELATION, SPREAD
 from stepreg.formulas.setting import each_of_several, two_predictors
 
 
@@ -15,7 +16,7 @@ def mean_xj(sum_xj: Value, n: Value) -> Value:
     return sum_xj / n
 
 
-@quantity("S_{jj}", "Sum of squares of the predictor", when=each_of_several)
+@quantity("S_{jj}", "Sum of squares of the predictor", when=each_of_several, limits=SPREAD)
 def sjj(xj: Value, mean_xj: Value) -> Value:
     return total((xj - mean_xj) ** 2)
 
@@ -30,12 +31,12 @@ def s12(x1: Value, mean_x1: Value, x2: Value, mean_x2: Value) -> Value:
     return total((x1 - mean_x1) * (x2 - mean_x2))
 
 
-@quantity("r_{12}", "Correlation of the predictors", when=two_predictors)
+@quantity("r_{12}", "Correlation of the predictors", when=two_predictors, limits=CORRELATION)
 def r12(s12: Value, s11: Value, s22: Value) -> Value:
     return s12 / sqrt(s11 * s22)
 
 
-@quantity("D", "Common denominator", when=two_predictors)
+@quantity("D", "Common denominator", when=two_predictors, limits=SPREAD)
 def determinant(s11: Value, s22: Value, s12: Value) -> Value:
     """Zero when one predictor is a straight-line function of the other."""
     return s11 * s22 - s12**2

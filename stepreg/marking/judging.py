@@ -128,7 +128,7 @@ class Judge:
         return self._rounded_early(())
 
     def _wrong(self) -> Finding:
-        if not self.key.allows(self.value):
+        if not self.key.limits.holds(self.value):
             return Finding("wrong", "impossible")
         return Finding("wrong", "" if self.typed.is_off_by(WELL_OFF) else "near")
 

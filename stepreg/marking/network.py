@@ -60,6 +60,9 @@ class Network:
     def is_column(self, name: str) -> bool:
         return name in self.sheet.graph and self.sheet.graph[name].is_column
 
+    def is_count(self, name: str) -> bool:
+        return self.sheet.graph.limits(name).is_count
+
     def distances(self, name: str) -> dict[str, int]:
         """The quantities that one can come from, and how many steps back each lies."""
         distances, queue = {name: 0}, [name]

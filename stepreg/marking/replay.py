@@ -15,7 +15,6 @@ import numpy as np
 from stepreg.algebra.functions import Value
 from stepreg.formulas import Route
 from stepreg.marking.calculator import calculate, keep_digits
-from stepreg.marking.key import COUNT
 from stepreg.marking.network import Network, Step
 from stepreg.marking.reading import Reading
 from stepreg.marking.students import dice, rounding, routes_taken
@@ -104,7 +103,7 @@ class Replay:
         if self.network.is_column(name):
             is_kept = not step.routes or bool(self.causes)  # every row of every mistake is too slow
         elif step.routes:
-            is_kept = bool(COUNT.fullmatch(name))
+            is_kept = self.network.is_count(name)
         else:
             is_kept = float(f"{self.network.true(name):.8g}") == self.network.true(name)
         return value if is_kept else keep_digits(value, *rounding(name, self.students))
@@ -115,7 +114,7 @@ class Replay:
         if self.causes and math.isclose(reading.value, self.network.true(name)):
             return np.float64(reading.value)  # the very key hides no mistake, and no more digits
         may_keep = (style > 0.4) & (dice(f"more {name}", self.students) < 4 * (style - 0.4))
-        is_count = bool(COUNT.fullmatch(name))  # 20 degrees of freedom are not 21, rounded
+        is_count = self.network.is_count(name)  # 20 degrees of freedom are not 21, rounded
         agrees = abs(own - reading.value) <= (0 if is_count else reading.unit * 0.5001)
         keeps = np.atleast_2d((may_keep & agrees) | ((style > 0.92) & (not self.causes)))
         self._copied[name] = ~keeps[0]

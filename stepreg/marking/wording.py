@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from stepreg.algebra.printing import to_text
 from stepreg.formulas.graph import Graph, Plan
-from stepreg.marking.key import COUNT, possible_range
+from stepreg.formulas.limits import Limits
 from stepreg.marking.mistakes import MISTAKES
 from stepreg.marking.targets import Target
 from stepreg.marking.verdicts import SOUND, Cause, Finding, Mark
@@ -64,7 +63,7 @@ class Wording:
             case "wrong", "degenerate":
                 return f"This rests on your {sources}, too far off to carry any marks forward."
             case "wrong", _:
-                return f"{_why_wrong(name, finding)} {self._what_to_check(name)}"
+                return f"{_why_wrong(finding, self.graph.limits(name))} {self._what_to_check(name)}"
         return finding.reason
 
     def _sound(self, finding: Finding) -> str:
@@ -134,7 +133,7 @@ class Wording:
             if earlier in self.graph and self.graph[earlier].is_column:
                 found += self._steps_before(earlier)
             elif earlier in self.findings or (
-                earlier in self.plan and not COUNT.fullmatch(earlier)
+                earlier in self.plan and not self.graph.limits(earlier).is_count
             ):
                 found.append(earlier)
         return list(dict.fromkeys(found))
@@ -152,12 +151,9 @@ class Wording:
 UNWORDED = "This is what a known mistake in an earlier part gives."
 
 
-def _why_wrong(name: str, finding: Finding) -> str:
+def _why_wrong(finding: Finding, limits: Limits) -> str:
     if finding.reason == "near":
         return "Not far off, but more than rounding would usually explain."
     if finding.reason != "impossible":
         return "Not right, and no common mistake explains it."
-    low, high = possible_range(name)
-    if math.isinf(high):
-        return "Not right: this quantity is never negative."
-    return f"Not right: this quantity always lies between {low} and {high}.".replace("-", "−")
+    return f"Not right: this quantity {limits.rule}."

@@ -13,14 +13,12 @@ from stepreg.working.subject import Subject
 STRENGTHS = ((Fraction(7, 10), "strong"), (Fraction(4, 10), "moderate"), (Fraction(1, 10), "weak"))
 
 Sentence = Callable[[Subject, int], str]
-SENTENCES: dict[str, Sentence] = {}
+SENTENCES: dict[str, Sentence] = {"bj": describe}
 
 
 def meaning(subject: Subject, name: str) -> str:
     """A sentence on a quantity that has a value; empty if it needs none."""
     quantity = subject.sheet.graph[name]
-    if quantity.template in ("b0", "b1", "bj"):
-        return describe(subject, int(name[1:]))
     sentence = SENTENCES.get(quantity.template)
     return sentence(subject, quantity.j or 0) if sentence else ""
 

@@ -30,7 +30,6 @@ YARDSTICKS = {
     "prediction_lower": "prediction_margin",
     "prediction_upper": "prediction_margin",
 }
-AT_MOST_ONE = {"r", "r12", "r_squared", "adj_r_squared", "r_squared_xj", "leverage"}
 
 
 def magnitude(value: Real) -> int:
@@ -47,7 +46,7 @@ def figures_for(sheet: Sheet, name: str, digits: int) -> int:
     quantity, value = sheet.graph[name], sheet[name]
     other = numbered(YARDSTICKS.get(quantity.template, ""), quantity.j)
     yardstick = sheet[other] if other in sheet else None  # noqa: SIM401
-    if quantity.template in AT_MOST_ONE:
+    if quantity.limits.stops_at_one:
         yardstick = 1 - abs(value)
     if not (value and yardstick):
         return digits

@@ -112,11 +112,11 @@ def _member(name: str, graph: Graph) -> str:
     if name not in graph:
         return name
     template = graph[name].template
-    if template in ("b0", "b1", "bj"):
+    if template == "bj":
         return name if graph.setting.k == 1 else "bj"
     if template in ("sum_y", "mean_y") and not _fits_by_means(graph.setting):
         return f"{template}_later"
-    return {"t_b1": "t_bj", "p_b1": "p_bj"}.get(template, template)
+    return template
 
 
 def _fits_by_means(setting: Setting) -> bool:
@@ -125,9 +125,7 @@ def _fits_by_means(setting: Setting) -> bool:
 
 
 def coefficient_of(name: str, graph: Graph) -> int | None:
-    if name not in graph:
-        return None
-    return int(name[-1]) if graph[name].template in ("b0", "b1", "t_b1", "p_b1") else graph[name].j
+    return graph[name].j if name in graph else None
 
 
 def topic_of(name: str, graph: Graph) -> Topic:

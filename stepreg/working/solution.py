@@ -10,7 +10,7 @@ from stepreg.working.steps import Step, work
 from stepreg.working.subject import Subject
 
 #: What the solver, and not a formula, supplies to a model with several predictors.
-FROM_MATRICES = {"b0", "b1", "bj", "c_bj", "leverage", "new_leverage"}
+FROM_MATRICES = {"bj", "c_bj", "leverage", "new_leverage"}
 
 
 class Working(Document):

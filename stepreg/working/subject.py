@@ -11,8 +11,6 @@ from stepreg.formulas import Question, Setting, Sheet
 from stepreg.model import Model
 from stepreg.working.numbers import HELPFUL_DIGITS, figures_for, in_prose, shown
 
-P_VALUES = {"p_bj", "f_p", "partial_f_p"}
-
 
 @dataclass(frozen=True)
 class Subject:
@@ -58,7 +56,7 @@ class Subject:
         value = self.value(name)
         if value is None:
             return "undefined"
-        if self.sheet.graph[name].template in P_VALUES:
+        if self.sheet.graph[name].limits.is_p_value:
             return p_value(value, self.question.digits)
         return shown(value, figures_for(self.sheet, name, self.question.digits))
 

@@ -11,7 +11,7 @@ from stepreg.formulas import Question
 from stepreg.formulas.graph import numbered
 from stepreg.model import Model
 from stepreg.working.result_tables import COEFFICIENT_COLUMNS, anova_table, coefficient_table
-from stepreg.working.subject import P_VALUES, Subject
+from stepreg.working.subject import Subject
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,7 +55,7 @@ class Summary(Document):
 
     def _cell(self, name: str) -> str:
         value, digits = self._model.value(name, self._question), self._question.digits
-        is_p = self._model.sheet().graph[name].template in P_VALUES
+        is_p = self._model.sheet().graph[name].limits.is_p_value
         if name in COUNTS:
             return str(int(value))
         if not (is_p or 1e-300 < abs(value) < math.inf) and self._model.exact:

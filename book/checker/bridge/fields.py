@@ -42,30 +42,21 @@ def _in_order(quantities: list[Quantity], listed: list[str], k: int) -> list[Qua
     first_of_each = next((i for i, name in enumerate(listed) if re.search("(?<!ad)j", name)), 0)
 
     def place(quantity: Quantity) -> tuple[int, ...]:
-        i, j = listed.index(_kind(quantity)), _coefficient(quantity)
+        i, j = listed.index(quantity.template), quantity.j
         if j is None:
             return (i,)
-        return first_of_each, j if j or (k > 1 and _kind(quantity) == "bj") else k + 1, i
+        return first_of_each, j if j or (k > 1 and quantity.template == "bj") else k + 1, i
 
-    return sorted((each for each in quantities if _kind(each) in listed), key=place)
-
-
-def _kind(quantity: Quantity) -> str:
-    """A few quantities of b0 and b1 are declared apart from those of the other coefficients."""
-    return re.sub("b[01]$", "bj", quantity.template)
-
-
-def _coefficient(quantity: Quantity) -> int | None:
-    return quantity.j if _kind(quantity) == quantity.template else int(quantity.name[-1])
+    return sorted((each for each in quantities if each.template in listed), key=place)
 
 
 def _field(quantity: Quantity, terms: Sequence[str]) -> dict[str, str]:
-    title, j = quantity.title, _coefficient(quantity)
+    title, j = quantity.title, quantity.j
     if j and len(terms) > 1:
-        title = "Coefficient" if _kind(quantity) == "bj" else title
+        title = "Coefficient" if quantity.template == "bj" else title
         term = terms[j - 1]
         title = title.replace("the predictor", term) if "predictor" in title else f"{title}: {term}"
-    elif j is not None and _kind(quantity) != "bj":
+    elif j is not None and quantity.template != "bj":
         title += ": slope" if j else ": intercept"
     is_a_word = quantity.name.endswith(("_margin", "_lower", "_upper"))  # The title has said it.
     symbol = "" if is_a_word else Html().inline(Math.of(quantity.symbol))

@@ -1,6 +1,5 @@
 """The catalogue of mistakes, one module a topic."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -42,8 +41,7 @@ def wrong_routes(setting: Setting, name: str) -> tuple[Route, ...]:
     graph = graph_for(setting)
     if name not in graph:
         return ()
-    number = re.search(r"(?:^|_)b(\d+)", name)
-    j = int(number[1]) if number else None
+    j = graph[name].j
     traced = [
         (wrong.id, graph.trace(wrong.formula, j))
         for wrong in WRONG_FORMULAS

@@ -25,6 +25,6 @@ def slips(key: Key) -> list[tuple[str, float]]:
     """The id of each slip, and the factor by which it multiplies the right answer."""
     if key.is_count:
         return []
-    hundred = PERCENT if key.is_proportion else POINT
+    hundred = PERCENT if key.limits.high == 1 else POINT
     shifts = [(POINT.id, factor) for factor in (10, 0.1, 0.01, 1000, 0.001)]
     return [(SIGN.id, -1), (hundred.id, 100), *shifts]

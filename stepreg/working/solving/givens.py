@@ -14,8 +14,7 @@ from stepreg.phrases import all_of
 from stepreg.working.numbers import in_prose
 from stepreg.working.solving.counting import OF_THE_MODEL
 from stepreg.working.solving.lacking import SIGNED
-from stepreg.working.solving.limits import TINY, limit_of
-from stepreg.working.solving.narrowing import ClashError, fewest_that_clash, narrowed
+from stepreg.working.solving.narrowing import TINY, ClashError, fewest_that_clash, narrowed
 from stepreg.working.solving.planning import Planner
 from stepreg.working.solving.ranges import Range
 from stepreg.working.solving.stated import Stated
@@ -82,7 +81,7 @@ class Givens:
     def _starting_ranges(self, is_lenient: bool) -> dict[str, Range]:
         ranges = {name: Range(float(v), float(v)).widened() for name, v in self.known.items()}
         for name, stated in self.stated.items():
-            if not (limit_of(self.graph[name]).is_count or name in CRITICAL):
+            if not (self.graph[name].limits.is_count or name in CRITICAL):
                 ranges[name] = stated.range(is_lenient)
         if self.sign and "b1" not in ranges:
             ranges["b1"] = Range(TINY, math.inf) if self.sign > 0 else Range(-math.inf, -TINY)
@@ -113,7 +112,7 @@ class Givens:
         return ""
 
     def impossibility(self, name: str, value: Real) -> str:
-        return f"{name} {_said(value)}, and it {limit_of(self.graph[name]).rule}"
+        return f"{name} {_said(value)}, and it {self.graph[name].limits.rule}"
 
 
 def _principle(names: list[str]) -> str:
@@ -140,11 +139,11 @@ def _by_graph_name(graph: Graph, stated: Mapping[str, Stated]) -> dict[str, Stat
 
 
 def _refuse_if_impossible(graph: Graph, name: str, stated: Stated) -> None:
-    limit, value = limit_of(graph[name]), stated.value
+    limits, value = graph[name].limits, stated.value
     if value is None:
-        if not (name.startswith("p_") or name.endswith("_p")):
+        if not limits.is_p_value:
             raise InputError(f"{name} needs a number. Only a p-value can be {stated.text}.")
-    elif not limit.range.holds(float(value)) or (limit.is_count and value.fraction() % 1):
+    elif not limits.holds(float(value)):
         is_percentage = "r_squared" in name and 1 < value <= 100
         hint = " Write a percentage with its % sign." * is_percentage
-        raise InputError(f"{name} = {stated.text} is impossible: it {limit.rule}.{hint}")
+        raise InputError(f"{name} = {stated.text} is impossible: it {limits.rule}.{hint}")

@@ -6,7 +6,6 @@ from itertools import combinations
 
 from stepreg.formulas import Graph
 from stepreg.formulas.graph import numbered
-from stepreg.working.solving.limits import limit_of
 from stepreg.working.solving.ways import Way
 
 #: Numbers that problems give together. Whoever has some of a set is likely to have the rest.
@@ -38,7 +37,7 @@ class Reach:
         self._graph = graph
         self._users: dict[str, list[tuple[str, frozenset[str]]]] = defaultdict(list)
         for way in ways:
-            if len(way.trees) == 1 or limit_of(graph[way.name]).range.low >= 0:
+            if len(way.trees) == 1 or graph[way.name].limits.low >= 0:
                 self._add(way.name, way.inputs)
             elif graph.setting.k == 1 and way.name in (*SIGNED, "t_b1"):
                 self._add(way.name, [*way.inputs, "sign"])
@@ -103,7 +102,7 @@ def _steps_back(wanted: str, ways: Sequence[Way]) -> dict[str, int]:
 def _likely(graph: Graph, wanted: str, given: Collection[str]) -> list[str]:
     """Any coefficient may be needed, but only one's error or interval."""
     own = graph[wanted].j
-    tested = 1 if own is None else own
+    tested = 1 if own is None or wanted == "b0" else own
     coefficients = " ".join(f"b{j}" for j in graph.setting.coefficients)
     usual, rarer = (
         [[numbered(name, tested) for name in names.split()] for names in kind]

@@ -9,12 +9,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from stepreg.formulas import Graph
-from stepreg.working.solving.limits import limit_of
+from stepreg.formulas.limits import Limits
 from stepreg.working.solving.ranges import Range, range_of
 from stepreg.working.solving.ways import Way
 
 #: Ranges can go on shrinking by ever less. Each is passed on this many times at most.
 MOST_CHANGES = 6
+
+#: Ranges keep a spread at least this far above 0, so that dividing by it keeps a sign.
+TINY = 1e-130
 
 
 class ClashError(Exception):
@@ -23,7 +26,7 @@ class ClashError(Exception):
 
 def narrowed(graph: Graph, ways: Sequence[Way], given: Mapping[str, Range]) -> dict[str, Range]:
     """The range that is left for every quantity, or a ClashError."""
-    ranges = {name: limit_of(quantity).working_range for name, quantity in graph.items()}
+    ranges = {name: _widest(quantity.limits) for name, quantity in graph.items()}
     for name, stated in given.items():
         ranges[name] = _kept(graph, name, [stated.within(ranges[name])])
     users, changes = defaultdict(list), dict.fromkeys(graph, 0)
@@ -60,13 +63,19 @@ def fewest_that_clash(
     return [name for name in suspects if name in kept]
 
 
+def _widest(limits: Limits) -> Range:
+    """A count is left open above, so that numbers which make it too large are no clash."""
+    low = TINY if limits.is_spread else limits.low
+    return Range(low, math.inf if limits.is_count else limits.high)
+
+
 def _options(way: Way, ranges: Mapping[str, Range]) -> Iterator[Range]:
     return (range_of(tree, ranges).within(ranges[way.name]) for tree in way.trees)
 
 
 def _kept(graph: Graph, name: str, options: Sequence[Range]) -> Range:
     """The least range that covers the options. A count keeps whole numbers only."""
-    if limit_of(graph[name]).is_count:
+    if graph[name].limits.is_count:
         options = [Range(_whole(low, 1), _whole(high, -1)) for low, high in options]
     options = [option for option in options if not option.is_empty]
     if not options:

@@ -9,10 +9,8 @@ from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Apply, Expr, Symbol
 from stepreg.formulas import Graph, Route
 from stepreg.formulas.counts import nearest_whole
-from stepreg.working.solving.limits import limit_of
 from stepreg.working.solving.ranges import Range, range_of
 from stepreg.working.solving.ways import Way
-from stepreg.working.subject import P_VALUES
 
 #: Short cuts that a teacher takes when a quantity named is given, and otherwise only at need.
 SHORT_CUTS = {
@@ -70,7 +68,7 @@ class Planner:
         return earlier | {way.name: self._cost(way)}
 
     def _cost(self, way: Way) -> float:
-        if way.is_backward and self._graph[way.subject].template in (*P_VALUES, "p_b1"):
+        if way.is_backward and self._graph[way.subject].limits.is_p_value:
             return FROM_P_VALUE
         if isinstance(way.trees[0], Symbol):
             return RENAMING
@@ -92,11 +90,11 @@ class Planner:
         value, tree = next(iter(results.items())) if len(results) == 1 else (None, way.trees[0])
         if value is None:
             return []
-        limit, unrounded = limit_of(self._graph[way.name]), value
-        if limit.is_count and value != nearest_whole(value):
+        limits, unrounded = self._graph[way.name].limits, value
+        if limits.is_count and value != nearest_whole(value):
             value, tree = nearest_whole(value), Apply("round", (tree,))
-        allowed = limit.range.within(self._ranges[way.name]) if limit.is_count else limit.range
-        if not allowed.holds(float(value)):
+        is_stray = limits.is_count and not self._ranges[way.name].holds(float(value))
+        if is_stray or not limits.holds(float(value)):
             self.spoilt[way.name] = unrounded
             return []
         self._steps[way.name] = self._steps_by(way)
