@@ -12,6 +12,9 @@ from stepreg.model.inputs import Floats
 ROUNDING = 1e-14
 #: A column is suspect when less than this share of its spread is its own.
 SUSPECT = 1e-7
+#: Rounding is blamed only for a sudden fall in that share, to this fraction of the least before it.
+#: The shares of x, x², x³… shrink steadily, and no power is a combination of the others.
+FALL = 1e-4
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Dependency:
     position: int
     multiples: Mapping[int, float]
     is_exact: bool = False  #: shown to hold exactly, and not only to within rounding
+    is_sudden: bool = True  #: its own share of its spread is far below any earlier column's
 
 
 def needed(multiples: Mapping[int, float], sizes: Sequence[float], size: float) -> dict[int, float]:
@@ -50,12 +54,15 @@ def suspects(factor: Floats, shifts: Floats) -> Iterator[Dependency]:
     sizes = np.hypot(spreads, shifts * factor[0, 0])
     work = np.vstack([factor, np.eye(p)])
     work[p] -= shifts
+    least_share = 1.0
     for j in range(p):
         own, multiples = np.hypot.reduce(work[:p, j]), -work[p : p + j, j]
         noise = ROUNDING * (sizes[j] + abs(multiples) @ sizes[:j])
         if own <= min(SUSPECT * spreads[j], 100 * noise):
-            yield Dependency(j, needed(dict(enumerate(multiples.tolist())), list(sizes), sizes[j]))
+            relation = needed(dict(enumerate(multiples.tolist())), list(sizes), sizes[j])
+            yield Dependency(j, relation, is_sudden=own <= FALL * least_share * spreads[j])
         else:
+            least_share = min(least_share, own / spreads[j])
             unit = work[:, j] / own
             used = np.flatnonzero(unit)  # R is a triangle, so most of the column is 0
             top = used[used < p]

@@ -147,6 +147,11 @@ class Design:
         columns, x = (tuple(each[j] for j in positions) for each in (self.columns, self.x))
         return replace(self, columns=columns, x=x)  # type: ignore[arg-type]
 
+    def with_rows(self, positions: Positions) -> Design:
+        """The same columns on some of the rows, even if a level is then never seen."""
+        x = tuple(column[positions] for column in self.x)
+        return replace(self, sample=self.sample.take(positions), y=self.y[positions], x=x)
+
 
 def as_matrix(x: Sequence[Floats], rows: int, intercept: bool) -> Floats:
     return np.array([np.ones(rows)] * intercept + list(x)).T

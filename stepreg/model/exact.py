@@ -13,7 +13,7 @@ import numpy as np
 
 from stepreg.algebra.column import ExactColumn
 from stepreg.algebra.real import Real
-from stepreg.model.dependencies import ROUNDING, SUSPECT, Dependency, formed_alike, needed
+from stepreg.model.dependencies import FALL, ROUNDING, SUSPECT, Dependency, formed_alike, needed
 from stepreg.model.design import Design
 from stepreg.model.inputs import Floats
 from stepreg.model.sweep import Integers, Sweep, cross_products
@@ -94,25 +94,33 @@ class ExactSolution:
         self._sums = Sweep(self._products)
         self._kept: list[int] = []
         self._steps: list[_Step] = []
+        self._least_share = 1.0
         self.dependencies: list[Dependency] = []
         for j in range(len(columns) - 1):
             self._take_in(j)
 
     def _take_in(self, j: int) -> None:
         line, determinant = self._sums.table[j], self._sums.determinant
-        if self._is_dependent(j):
+        share = self._own_share(j)
+        if share <= min(SUSPECT, FALL * self._least_share) and self._is_dependent(j):
             self.dependencies.append(self._dependency(j))
             return
+        self._least_share = min(self._least_share, share)
         multiples = [*(-line[i] for i in self._kept), determinant]
         self._steps.append(_Step(multiples, determinant, line[j], line[-1]))
         self._kept.append(j)
         self._sums.sweep(j)
 
+    def _own_share(self, j: int) -> float:
+        """The share of a column's spread that the columns before it do not account for."""
+        top, bottom = self._centred(j, j).as_integer_ratio()
+        if not top:  # a constant: the intercept is all its own, and any other is none
+            return float(j < self._intercept)
+        return math.sqrt(self._sums.table[j, j] * bottom / (top * self._sums.determinant))
+
     def _is_dependent(self, j: int) -> bool:
         """Whether nothing is left of a column, or no more than the rounding of its makings."""
         line, determinant = self._sums.table[j], self._sums.determinant
-        if line[j] * round(SUSPECT**-2) > self._centred(j, j) * determinant:
-            return False
         multiples = {i: line[i] for i in self._kept} | {j: determinant}
         rounded = (i for i in multiples if self._is_rounded(i, j))
         noise = sum(multiples[i] ** 2 * self._products[i, i] for i in rounded)

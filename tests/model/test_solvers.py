@@ -132,6 +132,52 @@ def test_a_dependency_among_many_columns_is_confirmed_and_a_near_one_is_kept():
     assert not model_of("y ~ factor(zone) + a + b + sum", data).aliased
 
 
+def polynomial(degree, x="x"):
+    return "y ~ " + " + ".join(f"I({x}^{power})" for power in range(1, degree + 1))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "rows", "degree"),
+    [(1, 2, 60, 29), (-1, 1, 60, 40), (2000, 2020, 300_000, 6), (1e9, 1e9 + 99, 400_000, 2)],
+)
+def test_powers_that_floats_cannot_tell_apart_are_refused_and_never_dropped(
+    low, high, rows, degree
+):
+    x, y = np.random.default_rng(0).uniform(low, high, (2, rows))
+    with pytest.raises(InputError, match=r"I\(x\^\d+\) is so close .* subtract a number"):
+        model_of(polynomial(degree), {"x": x, "y": y})
+
+
+def test_the_advice_to_subtract_a_number_works():
+    x, y = np.random.default_rng(0).uniform(2000, 2020, (2, 300_000))
+    model = model_of(polynomial(6, "(x - 2010)"), {"x": x, "y": y})
+    assert_allclose(model.numeric.fitted, np.polynomial.Legendre.fit(x, y, 6)(x), rtol=1e-11)
+
+
+def test_powers_of_a_logarithm_and_powers_made_beforehand_are_all_kept():
+    x, y = np.random.default_rng(0).uniform(1e5, 1e6, (2, 40))
+    model = model_of(polynomial(11, "log(x)"), {"x": x, "y": y})
+    expected = np.polynomial.Legendre.fit(np.log(x), y, 11)(np.log(x))
+    assert_allclose(model.numeric.fitted, expected, rtol=1e-9)
+    powers = {f"x{power}": np.log(x) ** power for power in range(1, 12)}
+    assert not model_of("y ~ .", powers | {"y": y}).aliased
+
+
+def test_one_row_in_very_many_is_enough_to_break_a_relation():
+    a, b, y = np.random.default_rng(0).integers(10**10, size=(3, 300_000))
+    data = {"a": a, "b": b, "total": a + b, "y": y}
+    assert model_of("y ~ .", data).aliased == ("total",)
+    data["total"][1234] += 1
+    with pytest.raises(InputError, match="total is so close to a combination of a, b"):
+        model_of("y ~ .", data)
+
+
+def test_a_dependency_on_more_columns_than_the_exact_solver_takes_is_still_found():
+    zone = np.arange(300) % 50
+    data = simulated(2, 300) | {"zone": zone, "area": np.sqrt(zone)}
+    assert model_of("y ~ factor(zone) + area", data).aliased == ("area",)
+
+
 def test_refits_keep_the_rows_and_their_numbers():
     data = simulated(3)
     data["b"][1] = np.nan
