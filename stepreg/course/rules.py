@@ -6,7 +6,7 @@ from typing import Any
 
 from stepreg.course.judging import MISSED, estimate_ranges, wrong_points
 from stepreg.course.markers import Markers
-from stepreg.course.variant import Field, Variant
+from stepreg.course.variant import Field, Variant, is_p_value
 
 
 def rules(variant: Variant) -> dict[str, dict[str, Any]]:
@@ -43,11 +43,10 @@ def _number(field: Field, markers: Markers) -> dict[str, Any]:
             for low, high, wrong in wrongs
             if wrong and low <= high
         ]
-    is_probability = key.target.name.startswith("p_b") or key.target.name.endswith("_p")
     return {
         "value": key.target.value,
         "percent": key.percent,
-        "probability": is_probability,
+        "probability": is_p_value(key.target.name),
         "intervals": intervals,
     }
 

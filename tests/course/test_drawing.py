@@ -159,8 +159,8 @@ def test_output_solved_afresh_from_the_printed_question_gets_full_marks():
         b, se = map(float, re.search(r"(?m)^adverts +(\S+) +(\S+)", text).groups())
         low, high = t.interval(0.95, n - 2, b, se)
         claim = float(re.search(r"true slope is (\S+)\.\s", " ".join(text.split()))[1])
-        sales = "evidence that sales" if low > 0 else "too little evidence that sales"
-        figure = "too little evidence to" if low < claim < high else "evidence that the manager"
+        sales = f"{'' if low > 0 else 'too little '}evidence that sales"
+        figure = f"{'too little ' if low < claim < high else ''}evidence that the manager"
         choice = re.search(rf"(\d)\. There is ({sales}|{figure})", text)[1]
         result = variant.check(f"{b / se:#.3g}", n - 2, f"{low:#.3g}", f"{high:#.3g}", choice)
         assert result.score == result.out_of

@@ -95,5 +95,5 @@ def test_a_file_as_editors_save_it_asks_the_same(tmp_path, saved):
 def test_the_example_in_the_guide_is_sound(tmp_path, run):
     guide = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text(encoding="utf-8")
     path = tmp_path / "crop.md"
-    path.write_text(re.search(r"```markdown\n(.*?)```", guide, re.S)[1], encoding="utf-8")
+    path.write_text(re.search(r"```markdown.*?\n(.*?)```", guide, re.S)[1], encoding="utf-8")
     assert run("exercises", "verify", path, "--seeds", 5)[0] == 0

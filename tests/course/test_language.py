@@ -61,7 +61,7 @@ def test_braces_of_latex_and_prices_are_left_alone(tmp_path):
         ('"ab" * 10^9', "A number is needed"),
         ("[[[1]]]", "only two deep"),
         ("x[0]", "counted from 1"),
-        ("fixed(1, 10^9)", "Cannot work out"),
+        ("fixed(1, 10^9)", "digits must be from 0 to 12"),
         ("uniform(0, 10^30, 1)", "steps"),
         ("(" * 900 + "1" + ")" * 900, "Cannot read"),
         ("slpoe", "There is no 'slpoe'"),

@@ -49,3 +49,41 @@ def test_a_plot_that_could_not_be_drawn_is_a_fault_at_once(tmp_path, option, wor
 def test_a_feature_must_be_a_name(tmp_path):
     with pytest.raises(InputError, match="no feature"):
         draw(tmp_path, "data:\n  n: 9\n  feature: {a: 1}\n  x: uniform(0, 1)", PART)
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("round()", "Write round(value, places); places may be left out."),
+        ("round(x, place=2)", "no setting 'place'. Did you mean 'places'?"),
+        ("t_tail(1)", "Write t_tail(t, df)."),
+        ("clip(x, 'a', 2)", "clip(…) cannot use these values. Write clip(value, low, high)."),
+        ("x + [1, 2]", "all of one length?"),
+        ("main + 1", "A fit is not a number."),
+        ("table(z=[1, 2])", "a value for every row"),
+        ("scatter(titel='a')", "Did you mean 'title'?"),
+        ("scatter(lines=[1, 2])", "Write lines=[[intercept, slope]]"),
+        ("scatter(mark=99)", "rows that are in the plot"),
+        ("output(columns=['z'])", "se, t, p and vif"),
+        ("output(hide=['se_bl'])", "Did you mean 'se_b"),
+        ("anova(hide=['msee'])", "Did you mean 'mse'?"),
+        ("equation('y')", "takes no names, or 2"),
+        ("dfbetas(-1)", "the number of a coefficient"),
+        ("without(1.5).b1", "whole numbers"),
+    ],
+)
+def test_a_misused_function_is_put_in_plain_words(tmp_path, typed, said):
+    with pytest.raises(InputError, match=rf"own\.md:\d+: .*{re.escape(said)}"):
+        draw(tmp_path, MARKS, f"{{{{ {typed} }}}}\n## Q\nnumber: b1")
+
+
+@pytest.mark.parametrize("typed", ["log(b1, base=2)", "log(b1, 2)", "log()"])
+def test_an_answer_cannot_misuse_a_function_unnoticed(tmp_path, typed):
+    with pytest.raises(InputError, match=r"Write log\(value\)"):
+        draw(tmp_path, MARKS, f"## Q\nnumber: {typed}")
+
+
+@pytest.mark.parametrize("line", ["where: ([true, false])", "feature: [[fan], curve]"])
+def test_a_setting_of_the_wrong_shape_names_its_line(tmp_path, line):
+    with pytest.raises(InputError, match=r"own\.md:6: "):
+        draw(tmp_path, f"data:\n  source: cars\n  {line}", "## Q\nnumber: 1")

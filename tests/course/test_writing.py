@@ -88,3 +88,13 @@ def test_a_crowded_plot_numbers_the_answer_the_foreseen_and_a_few_others(tmp_pat
     assert len(numbers) == 12 and {variant.answers()["a"], "7"} <= set(numbers)
     unnumbered = next(row for row in range(1, 121) if str(row) not in numbers)
     assert variant.check(a=unnumbered).marks["a"].verdict == "wrong"
+
+
+def test_the_anova_table_hides_what_it_is_told_to(tmp_path):
+    """By hand: SST = 185/6 and SSR = 21.5² / 17.5."""
+    variant = draw(tmp_path, MARKS, '{{ anova(hide=["mse", "f"]) }}\n## Q\nnumber: f')
+    assert [[cell for [cell] in row] for row in variant.question.story[0]["rows"]] == [
+        ["Regression", "1", "26.41", "26.41", "?"],
+        ["Error", "4", "4.419", "?", ""],
+        ["Total", "5", "30.83", "", ""],
+    ]

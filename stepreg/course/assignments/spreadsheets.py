@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from stepreg.algebra.decimals import round_to
 from stepreg.course.assignments.records import records, squeezed
 from stepreg.data import read_table
 from stepreg.document.characters import defused
@@ -100,4 +101,4 @@ def points_text(points: float) -> str:
     >>> points_text(10), points_text(2 / 3), points_text(0.125)
     ('10', '0.67', '0.13')
     """
-    return f"{points + 1e-9:.2f}".rstrip("0").rstrip(".")
+    return f"{round_to(points, 2):.15g}"

@@ -77,10 +77,10 @@ def read_front(code: Code) -> Entries:
                 'model: "`Weekly sales` ~ area", and an expression in round brackets.'
             ) from None
         raise _at(code, mark).fault(
-            f"This is not valid YAML ({getattr(error, 'problem', 'a control character')}). Indent "
-            "with spaces. Put text that holds ': ' or starts with {{ in quotation marks, and an "
-            "expression that starts with a quotation mark or [ in round brackets. An entry "
-            "that holds [ ] or quotation marks needs a line of its own."
+            "This is not valid YAML. Indent with spaces, and close each bracket and quotation. Put "
+            "text that holds ': ' or starts with {{ in quotation marks, and an expression that "
+            "starts with a quotation mark or [ in round brackets. An entry that holds [ ] or "
+            "quotation marks needs a line of its own."
         ) from None
     node = _node(tree, code) if tree else None
     if not isinstance(node, Entries):

@@ -14,7 +14,7 @@ from stepreg.algebra.symbols import escape_latex
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.course.authoring.body import OptionSource, PartSource
 from stepreg.course.basis import sheet_of, stored, value_on
-from stepreg.course.drawing.trees import TreeBuilder
+from stepreg.course.drawing.trees import TreeBuilder, constant
 from stepreg.course.formula_answers import check_points, value_at
 from stepreg.course.language.code import Code
 from stepreg.course.language.expressions import evaluate
@@ -76,11 +76,12 @@ class Answers:
         return FieldKey(answer=to_plain(_tidy(tree)), points=points, wrongs=wrongs)
 
     def _formula(self, code: Code, variables: Sequence[str]) -> Expr:
-        own = {
-            name: Number(f"{self.terms[s.names()[0]].value:.10g}") for name, s in self.named.items()
+        own: dict[str, Expr] = {
+            name: constant(self.terms[s.names()[0]].value) for name, s in self.named.items()
         }
-        own_names: dict[str, Expr] = {**own, **{name: Symbol(name) for name in variables}}
-        return TreeBuilder(self.world.main, _number_of, own_names).build(code)
+        own |= {name: Symbol(name) for name in variables}
+        builder = TreeBuilder(self.world.main, lambda fit, name: constant(fit.value(name)), own)
+        return builder.build(code)
 
     def _tree(self, code: Code) -> Expr:
         return TreeBuilder(self.world.main, self._quantity, self.named).build(code)
@@ -168,10 +169,6 @@ def _typed(value: float, style: Mapping[str, Any]) -> str:
     if "tolerance" in style or (decimals_of(value) == 0 and "decimals" not in style):
         return decimal(float(f"{value:.10g}"), 6 if style.get("tolerance") else 10)
     return Precision(style.get("figures", 3) + 1, style.get("decimals")).write(value)
-
-
-def _number_of(fit: DrawnFit, name: str) -> Expr:
-    return Number(f"{fit.value(name):.10g}".replace("e+", "e"))
 
 
 def _tidy(tree: Expr) -> Expr:

@@ -11,6 +11,7 @@ import numpy as np
 from stepreg.algebra.distributions import normal_scores
 from stepreg.course.language.expressions import numbers
 from stepreg.course.language.functions import decimals_of, to_step
+from stepreg.course.language.templates import written
 from stepreg.errors import InputError
 
 MAX_STEPS = 1_000_000
@@ -63,7 +64,8 @@ class Numbers:
         first, last = np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9)
         if not np.all((first <= last) & (last - first <= MAX_STEPS)):
             raise InputError(
-                f"From {low} to {high} there must be 1 to {MAX_STEPS:,} steps of {step}."
+                f"From {written(low)} to {written(high)} there must be 1 to {MAX_STEPS:,} steps "
+                f"of {written(step)}."
             )
         return first, last
 

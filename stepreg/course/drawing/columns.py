@@ -19,11 +19,13 @@ def each(fit: DrawnFit, name: str) -> Any:
     """A quantity of one observation, for every row."""
     measures = influence.measures(fit.fitted_model)
     if name not in measures:
-        raise InputError(f"each(…) takes one of {', '.join(measures)}, in quotation marks.")
+        raise InputError(f"The measures of a row are {', '.join(measures)}, in quotation marks.")
     return measures[name]
 
 
 def dfbetas(fit: DrawnFit, j: float) -> Any:
+    if j not in fit.sheet.graph.setting.coefficients:
+        raise InputError("dfbetas(…) takes the number of a coefficient: 1 for b1.")
     return influence.dfbetas(fit.fitted_model)[:, int(j) - (not fit.basis.intercept)]
 
 

@@ -79,7 +79,8 @@ def draw_data(entries: Entries, formula: Code | None, world: World, fit: str) ->
 def _features(entries: Entries, scope: _Rows) -> tuple[str, ...]:
     if "feature" not in entries.values:
         return ()
-    features = tuple(map(str, np.ravel(scope.world.value(entries.values["feature"], scope))))
+    value = scope.world.value(entries.values["feature"], scope)
+    features = tuple(map(str, value if isinstance(value, list | np.ndarray) else [value]))
     for feature in set(features) - set(FEATURES):
         hint = did_you_mean(feature, FEATURES) or f" They are {', '.join(FEATURES)}."
         raise entries.keys["feature"].fault(f"There is no feature '{feature}'.{hint}")
@@ -135,7 +136,10 @@ def _sample(
     usable = ~np.any([table.column(name).missing for name in names], axis=0)
     if where := entries.code("where"):
         scope = _Rows(world, lambda name: _values(table, name) if name in table else None, None)
-        usable &= np.asarray(evaluate(where, scope), dtype=bool)
+        chosen = np.asarray(evaluate(where, scope))
+        if chosen.dtype.kind not in "bf" or chosen.shape not in ((), usable.shape):
+            raise where.fault("where takes a condition on the rows, such as height > 0.")
+        usable &= chosen.astype(bool)
     rows = np.flatnonzero(usable)
     if not 3 <= (n or len(rows)) <= min(len(rows), MAX_ROWS):
         raise entries.place.fault(

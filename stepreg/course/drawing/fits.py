@@ -16,7 +16,7 @@ from stepreg.course.drawing import columns, plots, stages, tables
 from stepreg.course.drawing.data import Data
 from stepreg.course.language.code import Code
 from stepreg.course.language.expressions import Scope
-from stepreg.course.language.templates import render
+from stepreg.course.language.templates import in_full, render
 from stepreg.course.variant import Basis
 from stepreg.data import read_table
 from stepreg.errors import InputError, did_you_mean
@@ -70,8 +70,7 @@ class DrawnFit(Scope):
         if name in columns.EXTRAS:
             return columns.EXTRAS[name](self)
         if name not in self.world.names():
-            quantities = _askable(self.sheet.graph.setting) if self._has_numbers else []
-            known = [*self.data.columns, *self.world.names(), *columns.EXTRAS, *quantities]
+            known = [*self.data.columns, *self.world.names(), *columns.EXTRAS, *self.quantities()]
             raise InputError(f"There is no '{name}' here.{did_you_mean(name, known)}")
         return self.world.lookup(name)
 
@@ -88,18 +87,16 @@ class DrawnFit(Scope):
             if is_test and np.any(abs(left - right) < margin * np.minimum(abs(left), abs(right))):
                 raise self.entries.place.rejected("a test is too close to call")
 
-    @property
-    def _has_numbers(self) -> bool:
-        return bool(self.model) or self.given is not None
+    def quantities(self) -> frozenset[str]:
+        has_numbers = self.model or self.given is not None
+        return _askable(self.sheet.graph.setting) if has_numbers else frozenset()
 
     def quantity(self, name: str) -> str | None:
         """The graph's name for a quantity of this fit, if it is one."""
-        if not self._has_numbers:
-            return None
-        graph = self.sheet.graph
-        is_short = graph.setting.k == 1 and name not in self.data.columns
-        name = _SHORT.get(name, name) if is_short else name
-        return name if name in _askable(graph.setting) else None
+        known = self.quantities()
+        if known and self.sheet.graph.setting.k == 1 and name not in self.data.columns:
+            name = _SHORT.get(name, name)
+        return name if name in known else None
 
     def value(self, quantity: str) -> float:
         """From what is given where that is enough, and otherwise from the data."""
@@ -184,6 +181,8 @@ class DrawnFit(Scope):
         self.basis, self._sheets = self.basis.model_copy(update=changes), {}
 
     def fit(self, formula: str, without: Any = ()) -> None:
+        if np.any(np.mod(without, 1)):
+            raise InputError("Rows are given by their whole numbers.")
         rows = sorted({int(row) for row in without})
         model = build_model(formula, read_table(self.data.columns), self.basis.weights)
         self.model = model = model.without_rows(rows)
@@ -235,7 +234,7 @@ def _number(typed: str) -> float:
 def _as_typed(value: Any) -> str:
     if not isinstance(value, str | float | int):
         raise InputError("Each option takes one value, and 'at' one for each predictor.")
-    return str(value) if isinstance(value, str) else f"{value:.12g}"
+    return in_full(value)
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

@@ -10,7 +10,7 @@ import numpy as np
 from stepreg.algebra.distributions import normal_scores
 from stepreg.course.language.expressions import numbers
 from stepreg.course.language.templates import written
-from stepreg.errors import InputError
+from stepreg.errors import InputError, did_you_mean
 
 if TYPE_CHECKING:
     from stepreg.course.drawing.fits import DrawnFit
@@ -39,8 +39,12 @@ def plot(
     x_range: Any = (),
     y_range: Any = (),
     style: str = "",
+    **unknown: Any,
 ) -> str:
     """Any two columns, or their names. A line is [intercept, slope] and perhaps a label."""
+    for name in unknown:
+        hint = did_you_mean(name, plot.__kwdefaults__ or ())
+        raise InputError(f"A plot has no setting '{name}'.{hint}")
     (x, x_name), (y, y_name) = _column(fit, x, "x"), _column(fit, y, "y")
     if np.shape(x) != np.shape(y) or np.size(x) < 2:
         raise InputError("A plot needs two columns of the same length.")
@@ -52,7 +56,7 @@ def plot(
     block["alt"] = f"{title + ': p' if title else 'P'}lot of {y_label} against {x_label}."
     marks = [[i, str(row)] for i, row in enumerate(rows)] if numbered else _marks(mark, rows)
     extras = {
-        "lines": [_line(x, *line) for line in lines],
+        "lines": [_line(x, line) for line in lines],
         "groups": groups is not None and _groups(_column(fit, groups, "")[0], len(x)),
         "marks": marks,
         "rows": rows != list(range(1, len(x) + 1)) and rows,
@@ -80,9 +84,11 @@ def _range(typed: Any) -> list[float]:
     return [*ends.tolist()]
 
 
-def _line(x: Any, first: Any, second: Any, label: str = "") -> dict[str, Any]:
+def _line(x: Any, line: Any) -> dict[str, Any]:
     """A straight line from its intercept and slope, or a curve through two columns."""
-    label = written(label)
+    if not (isinstance(line, list) and len(line) in (2, 3)):
+        raise InputError('Write lines=[[intercept, slope]], or [[intercept, slope, "label"]].')
+    first, second, label = *line[:2], written(line[2:])
     if np.ndim(first):
         order = np.argsort(first)
         return {"x": _short(first[order]), "y": _short(second[order]), "label": label}
@@ -92,7 +98,9 @@ def _line(x: Any, first: Any, second: Any, label: str = "") -> dict[str, Any]:
 
 def _marks(mark: Any, rows: list[int]) -> list[list[Any]]:
     """Marked rows are lettered from A, in the order given."""
-    marked = np.atleast_1d(mark).astype(int)[:26]
+    marked = np.atleast_1d(numbers(mark))[:26]
+    if not np.isin(marked, rows).all():
+        raise InputError("mark takes the numbers of rows that are in the plot.")
     return [[rows.index(row), chr(ord("A") + i)] for i, row in enumerate(marked)]
 
 

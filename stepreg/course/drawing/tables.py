@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,8 +13,10 @@ from stepreg.algebra.symbols import escape_latex
 from stepreg.course import content
 from stepreg.course.drawing.columns import each
 from stepreg.course.language.functions import decimals_of, fixed, p_text, signed
-from stepreg.course.language.templates import written
-from stepreg.errors import InputError
+from stepreg.course.language.templates import in_full, written
+from stepreg.course.variant import is_p_value
+from stepreg.errors import InputError, did_you_mean
+from stepreg.phrases import all_of
 from stepreg.working.result_tables import ANOVA_ROWS
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 #: A longer table shows its first rows, and the rest is in the CSV file.
 MOST_ROWS = 30
+_COLUMNS = {"se": "Std. error", "t": "t value", "p": "p-value", "vif": "VIF"}
 _INFLUENCE = {
     "observed": "Observed", "fitted": "Fitted", "residual": "Residual", "leverage": "Leverage",
     "semistudentized": "Semistudentized", "standardized": "Standardized", "dffits": "DFFITS",
@@ -47,6 +50,8 @@ def table(fit: DrawnFit, *names: str, numbered: str | bool = "Row", **more: Any)
     shown |= {fit.label(name): column for name, column in more.items()}
     if not shown:
         raise InputError("There is no data to show.")
+    if len({np.shape(column) for column in shown.values()}) > 1:
+        raise InputError("Each column of a table needs a value for every row.")
     download(fit, *names)
     total = len(next(iter(fit.data.columns.values())))
     numbers = [str(row) for row in range(1, total + 1) if row not in fit.basis.without]
@@ -64,45 +69,48 @@ def download(fit: DrawnFit, *names: str) -> str:
     """
     used = fit.model.design.data if fit.model else fit.data.columns
     file, names = io.StringIO(), names or tuple(name for name in fit.data.columns if name in used)
-    rows = zip(*(map(written_in_full, fit.column(name)) for name in names), strict=True)
+    rows = zip(*(map(in_full, fit.column(name)) for name in names), strict=True)
     csv.writer(file, lineterminator="\n").writerows([names, *rows])
     fit.world.csv = fit.world.csv or file.getvalue()
     return ""
 
 
-def written_in_full(value: Any) -> str:
-    return str(value) if isinstance(value, str) else f"{value:.12g}"
-
-
 def values(fit: DrawnFit, *names: str) -> str:
     """Quantities under their symbols: those named, or else all that are given."""
-    names = names or tuple(fit.given or ())
-    known = [fit.quantity(name) for name in names]
-    if not names or None in known:
+    known = _quantities(fit, names or tuple(fit.given or ()))
+    if not known:
         raise InputError("values(…) takes the names of quantities, in quotation marks.")
-    graph = fit.sheet.graph
-    rows = [[{"math": graph[name].symbol.latex}, _cell(fit, name, ())] for name in known if name]
+    rows = [[{"math": fit.sheet.graph[name].symbol.latex}, _cell(fit, name)] for name in known]
     return fit.world.show(content.table(["Quantity", "Value"], rows))
-
-
-def _cell(fit: DrawnFit, name: str, hide: Iterable[str]) -> str:
-    hidden = {fit.quantity(each) or each for each in hide}
-    if name in hidden or name.rpartition("_b")[0] in hide:
-        return "?"
-    value = fit.value(name)
-    return p_text(value) if name.startswith("p_b") or name.endswith("_p") else written(value)
 
 
 def _listed(names: Any) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
+def _quantities(fit: DrawnFit, names: Any) -> list[str]:
+    """A misspelt name must not pass: under `hide`, it would leave the answer in view."""
+    found = {name: fit.quantity(name) for name in _listed(names)}
+    for name in (name for name in found if not found[name]):
+        hint = did_you_mean(written(name), fit.quantities())
+        raise InputError(f"There is no quantity '{written(name)}' here.{hint}")
+    return [quantity for quantity in found.values() if quantity]
+
+
+def _cell(fit: DrawnFit, name: str, hidden: Collection[str] = ()) -> str:
+    if name in hidden or name.rpartition("_b")[0] in hidden:
+        return "?"
+    return p_text(fit.value(name)) if is_p_value(name) else written(fit.value(name))
+
+
 def output(
     fit: DrawnFit, hide: Any = (), columns: Any = ("se", "t", "p"), summary: Any = ()
 ) -> str:
     """The table of coefficients as software prints it, with `?` for whatever is hidden."""
-    titles = {"se": "Std. error", "t": "t value", "p": "p-value", "vif": "VIF"}
     hide, columns = _listed(hide), _listed(columns)
+    if not set(columns) <= set(_COLUMNS):
+        raise InputError(f"The columns of output(…) are {all_of(_COLUMNS)}, in quotation marks.")
+    hide = [*hide, *_quantities(fit, [name for name in hide if name not in _COLUMNS])]
     usual = fit.using(null=0, alternative="two_sided")
     terms = ["(Intercept)", *map(fit.label, fit.basis.names[1:])]
     rows = [
@@ -113,18 +121,17 @@ def output(
         ]
         for j in fit.sheet.graph.setting.coefficients
     ]
-    header = ["Term", "Estimate", *(titles[name] for name in columns)]
+    header = ["Term", "Estimate", *(_COLUMNS[name] for name in columns)]
     caption = f"Response: {fit.label(fit.basis.names[0])}"
-    graph = fit.sheet.graph
-    lines = [
-        f"${graph[name].symbol.latex} = {written(fit.value(name))}$" for name in _listed(summary)
-    ]
+    graph, summary = fit.sheet.graph, _quantities(fit, summary)
+    lines = [f"${graph[name].symbol.latex} = {written(fit.value(name))}$" for name in summary]
     return fit.world.show(content.table(header, rows, caption)) + ", ".join(lines) + "\n\n"
 
 
 def anova(fit: DrawnFit, hide: Any = ()) -> str:
+    hidden = _quantities(fit, hide)
     rows = [
-        [source, *(name and _cell(fit, name, _listed(hide)) for name in names)]
+        [source, *(name and _cell(fit, name, hidden) for name in names)]
         for source, (*names, _p_value) in ANOVA_ROWS.items()
     ]
     return fit.world.show(content.table(["Source", "df", "SS", "MS", "F"], rows))
@@ -177,6 +184,8 @@ def equation(fit: DrawnFit, *names: str) -> str:
     words = [
         name if len(name) == 1 else rf"\text{{{escape_latex(name)}}}" for name in fit.basis.names
     ]
+    if names and len(names) != len(words):
+        raise InputError(f"equation(…) takes no names, or {len(words)}: the response's first.")
     response, *predictors = names or words
     terms = [rf"{signed(fit.value(f'b{j}'))}\,{x}" for j, x in enumerate(predictors, 1)]
     right = (

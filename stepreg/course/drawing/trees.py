@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Mapping
+from inspect import signature
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +15,8 @@ import numpy as np
 from stepreg.algebra.tree import Apply, Expr, Number
 from stepreg.course.language.code import Code
 from stepreg.course.language.expressions import SIGNS, Evaluator, numbers, parse, truth
-from stepreg.course.language.functions import PRINTABLE
+from stepreg.course.language.functions import FUNCTIONS, PRINTABLE
+from stepreg.course.language.misuse import misuse
 from stepreg.errors import InputError
 
 if TYPE_CHECKING:
@@ -57,6 +59,7 @@ class TreeBuilder(Evaluator):
             case ast.BinOp(left, sign, right) if type(sign) in SIGNS:
                 return Apply(SIGNS[type(sign)], (self.tree(left), self.tree(right)))
             case ast.Call(ast.Name(name), operands) if name in PRINTABLE:
+                _check_call(name, node)
                 return Apply(name, tuple(map(self.tree, operands)))
             case ast.IfExp(test, yes, no):
                 return self.tree(yes if truth(self.value(test)) else no)
@@ -90,7 +93,17 @@ class TreeBuilder(Evaluator):
             raise InputError(f"'{ast.unparse(node)}' is a column, and an answer is one number.")
         if not np.isfinite(value):
             raise self.fit.entries.place.rejected(f"{ast.unparse(node)} is undefined")
-        return Number(f"{value:.10g}".replace("e+", "e"))
+        return constant(value)
+
+
+def constant(value: float) -> Number:
+    return Number(f"{value:.10g}".replace("e+", "e"))
+
+
+def _check_call(name: str, call: ast.Call) -> None:
+    """A function that stays in the tree is not called yet, so it cannot object for itself."""
+    if call.keywords or len(call.args) != len(signature(FUNCTIONS[name]).parameters):
+        raise misuse(name, FUNCTIONS[name], [str(keyword.arg) for keyword in call.keywords])
 
 
 def _powers_deep(tree: Expr) -> int:

@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from stepreg.course.language.code import Code
+from stepreg.course.language.misuse import OBJECTIONS, misuse
 from stepreg.errors import InputError
 
 MAX_EXPRESSION, MAX_TEXT = 2_000, 50_000
@@ -91,9 +92,11 @@ class Evaluator:
                 raise
             except RecursionError:
                 raise InputError("This is nested too deeply.") from None
-            except (TypeError, ValueError, ArithmeticError, LookupError, AttributeError) as error:
-                reason = re.sub(r"^[\w.<>]+\.(?=\w+\(\))", "", str(error))
-                raise InputError(f"Cannot work out '{code.text.strip()}': {reason}") from None
+            except OBJECTIONS:
+                raise InputError(
+                    f"Cannot work out '{code.text.strip()}'. Are its columns and lists all of one "
+                    "length?"
+                ) from None
 
     def value(self, node: ast.expr) -> Any:
         match node:
@@ -144,7 +147,13 @@ class Evaluator:
             case _:
                 raise InputError("Write * to multiply two brackets, or a number and a bracket.")
         keywords = {str(keyword.arg): self.value(keyword.value) for keyword in call.keywords}
-        return function(*map(self.value, call.args), **keywords)
+        values = [self.value(each) for each in call.args]
+        try:
+            return function(*values, **keywords)
+        except InputError:
+            raise
+        except OBJECTIONS:
+            raise misuse(name, function, keywords) from None
 
     def _joined(self, is_and: bool, operands: list[ast.expr]) -> Any:
         result: Any = is_and
@@ -172,9 +181,12 @@ class Evaluator:
 
 def numbers(value: Any) -> Any:
     """A float, or an array of floats."""
+    if isinstance(value, Scope):
+        raise InputError("A fit is not a number. Name one of its quantities, after a dot.")
     array = np.asarray(value)
     if array.dtype.kind not in "fiub":
-        raise InputError(f"A number is needed here, not {str(value)[:40]!r}.")
+        text = next((each for each in array.flat if isinstance(each, str)), "…")
+        raise InputError(f"A number is needed here, not '{text[:40]}'.")
     if array.ndim > 1:
         raise InputError("A number or a column is needed here, not a list of lists.")
     return array.astype(float, copy=False)[()]

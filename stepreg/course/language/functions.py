@@ -1,15 +1,17 @@
 """The functions of the exercise language that need neither data nor chance."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import numpy as np
 
-from stepreg.algebra.decimals import decimal, rounded
+from stepreg.algebra.decimals import decimal, round_to, rounded
 from stepreg.algebra.functions import FUNCTIONS as FORMULA_FUNCTIONS
 from stepreg.algebra.functions import LOOKUPS
 from stepreg.course.language.expressions import numbers
 from stepreg.course.language.templates import written
+from stepreg.errors import InputError
 from stepreg.phrases import capitalised
 from stepreg.syntax.formula import LOGARITHMS
 
@@ -24,9 +26,8 @@ def to_step(value: Any, step: float) -> Any:
     (0.29, -15.0)
     """
     if not step > 0:
-        raise ValueError("a step must be above 0")
-    steps = np.sign(value) * np.floor(np.abs(value) / step + 0.5 + 1e-9)
-    return np.round(steps * step, decimals_of(step)) + 0.0
+        raise InputError("A step must be above 0.")
+    return round_to(round_to(value / step) * step, decimals_of(step))
 
 
 def decimals_of(values: Any) -> int:
@@ -42,7 +43,7 @@ def figures(value: Any, count: float = 4) -> Any:
 
 
 def fixed(value: Any, places: float) -> str:
-    return f"{to_step(numbers(value), 10.0**-places):.{_places(places)}f}"
+    return f"{round_to(numbers(value), _places(places)):.{_places(places)}f}"
 
 
 def p_text(p: float) -> str:
@@ -56,7 +57,7 @@ def signed(value: Any) -> str:
 
 def _places(count: float) -> int:
     if not 0 <= count <= 12:
-        raise ValueError("the number of digits must be from 0 to 12")
+        raise InputError("The number of digits must be from 0 to 12.")
     return int(count)
 
 
@@ -66,12 +67,12 @@ def _over_all(summary: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _of_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *values: function(*map(numbers, values))
+    return wraps(function)(lambda *values: function(*map(numbers, values)))
 
 
 def _row_by_row(function: Callable[..., Any]) -> Callable[..., Any]:
     each = np.vectorize(lambda *values: function(*map(float, values)), otypes=[float])
-    return lambda *values: each(*map(numbers, values))[()]
+    return wraps(function)(lambda *values: each(*map(numbers, values))[()])
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -104,7 +105,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "signed": signed,
     "p_text": p_text,
     "percent": lambda share, places=0: fixed(100 * numbers(share), places) + "%",
-    "commas": lambda value: f"{to_step(numbers(value), 1):,.0f}",
+    "commas": lambda value: f"{round_to(numbers(value)):,.0f}",
     "text": written,
     "capital": capitalised,
 }

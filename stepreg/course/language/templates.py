@@ -41,6 +41,11 @@ def written(value: Any) -> str:
     return decimal(short, _MOST_FIGURES) if is_short else decimal(float(value), 4)
 
 
+def in_full(value: Any) -> str:
+    """Text as it is, and a number with all its figures but the noise of floats."""
+    return str(value) if isinstance(value, str) else f"{value:.12g}"
+
+
 def render(code: Code, scope: Scope) -> str:
     if "{" not in code.text:
         return code.text
