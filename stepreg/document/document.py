@@ -1,7 +1,5 @@
 """A document, and the formats that it can be had in. A format is loaded when it is asked for."""
 
-import json
-import math
 import os
 import sys
 from collections.abc import Iterable, Mapping
@@ -78,8 +76,10 @@ class Document:
 
     def to_json(self) -> str:
         """The data as strict JSON: a number that is undefined or infinite becomes `null`."""
+        from stepreg.document.json_text import json_text
+
         data = {"title": self.title, "text": self.to_text()} if self.data is None else self.data
-        return json.dumps(_strict(data), indent=2, allow_nan=False)
+        return json_text(data)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Save in the format that the name's ending asks for: .html, .md, .tex, .txt or .json."""
@@ -114,14 +114,3 @@ class Document:
         from stepreg.document import page
 
         return page.embedded(self.to_html_fragment())
-
-
-def _strict(value: Any) -> Any:
-    """The value in JSON's own types. NumPy's numbers and arrays have `tolist`."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {_strict(key): _strict(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_strict(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -13,6 +13,7 @@ from stepreg.algebra.printing import to_plain
 from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.document import Equation, Link, Math
+from stepreg.document.json_text import json_number
 from stepreg.working.numbers import (
     HELPFUL_DIGITS,
     exact_text,
@@ -77,7 +78,7 @@ class Step:
             "formula": self.formula.text if self.formula else self.symbol.text,
             "substitution": to_plain(numbers) if numbers and not _has(numbers, LOOKUPS) else None,
             "exact": exact_text(self.value),
-            "value": None if self.value is None else float(self.value),
+            "value": json_number(self.value),
             "shown": self.shown,
         }
 

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
+from decimal import Decimal
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from stepreg.algebra.decimals import decimal, p_value
 from stepreg.document import Block, Document, Heading, Note, Table
+from stepreg.document.json_text import json_number
 from stepreg.formulas import Question
 from stepreg.formulas.graph import numbered
 from stepreg.model import Model
 from stepreg.working.result_tables import COEFFICIENT_COLUMNS, anova_table, coefficient_table
-from stepreg.working.subject import Subject
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +35,7 @@ class Summary(Document):
             "dropped_rows": list(model.design.dropped_rows),
             "notes": list(model.notes),
             "coefficients": [{"term": term, **self._line(j)} for j, term in terms.items()],
-            "summary": self.figures,
+            "summary": {name: self._in_full(name) for name in self.figures},
         }
         super().__init__(f"Fit of {model.formula}", self._blocks(terms), data)
 
@@ -49,19 +51,30 @@ class Summary(Document):
 
         return pd.DataFrame([self.figures], index=[self._model.formula])
 
-    def _line(self, j: int) -> dict[str, float]:
+    def _line(self, j: int) -> dict[str, float | Decimal]:
         names = {column: numbered(name, j) for column, name in COEFFICIENT_COLUMNS.items()}
-        return {column: self._model.value(name, self._question) for column, name in names.items()}
+        return {column: self._in_full(name) for column, name in names.items()}
+
+    def _in_full(self, name: str) -> float | Decimal:
+        """A float runs out where an exact number does not: 1e-400 must not be given as 0."""
+        value = self._model.value(name, self._question)
+        if name in COUNTS:
+            return int(value)
+        has_run_out = abs(value) < 1e-300 or not math.isfinite(value)
+        if has_run_out and not self._is_p(name) and self._model.exact:
+            return json_number(self._model.exact_sheet(self._question)[name]) or value
+        return value
+
+    def _is_p(self, name: str) -> bool:
+        return self._model.sheet().graph[name].limits.is_p_value
 
     def _cell(self, name: str) -> str:
-        value, digits = self._model.value(name, self._question), self._question.digits
-        is_p = self._model.sheet().graph[name].limits.is_p_value
+        value, digits = self._in_full(name), self._question.digits
         if name in COUNTS:
-            return str(int(value))
-        if not (is_p or 1e-300 < abs(value) < math.inf) and self._model.exact:
-            # A float runs out where an exact number does not: 1e-400 must not print as 0.
-            return Subject.of(self._model, self._question).decimal(name)
-        return p_value(value, digits) if is_p and not math.isnan(value) else decimal(value, digits)
+            return str(value)
+        if self._is_p(name) and not math.isnan(value):
+            return p_value(float(value), digits)
+        return decimal(Fraction(value) if isinstance(value, Decimal) else value, digits)
 
     def _blocks(self, terms: dict[int, str]) -> list[Block]:
         graph = self._model.sheet().graph
