@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Literal
 
 from stepreg.document.characters import one_line
-from stepreg.document.layout import Cell, Column, columns, has_reasons, least_width
+from stepreg.document.layout import NARROWEST, Cell, Column, columns, has_reasons, least_width
 from stepreg.document.mathml import mathml
 from stepreg.document.nodes import (
     Block,
@@ -170,7 +170,10 @@ class Html:
 
     def _cell(self, column: Column, cell: Cell) -> str:
         padding = f' data-pad="{cell.padding}"' if cell.padding else ""
-        return f"<td{_alignment(column)}{padding}>{self.inline(cell.content)}</td>"
+        inside = self.inline(cell.content)
+        if isinstance(cell.content, str) and len(cell.content) > NARROWEST:
+            inside = re.sub(r":(?=\S)", ":<wbr>", inside)  # an interaction's name may wrap
+        return f"<td{_alignment(column)}{padding}>{inside}</td>"
 
     def _figure(self, figure: Figure) -> str:
         source = f"data:{IMAGE_TYPES[figure.format]};base64,{b64encode(figure.draw()).decode()}"
@@ -182,7 +185,7 @@ class Html:
 
 
 def _scrolling(inside: str, grid: Sequence[Column] = (), beside: int = 0) -> str:
-    """A box that can scroll sideways, by keyboard too. A grid's width lets it shrink in print."""
+    """A box that can scroll sideways, by keyboard too. A grid's width lets it shrink to fit."""
     across = beside + sum(least_width(column, lambda c: len(plain(c))) + 2 for column in grid)
     style = f' style="--sr-across:{across}"' if grid else ""
     return f'<div class="sr-scroll" tabindex="0"{style}>{inside}</div>'

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from sample_document import SAMPLE, document_of
 
+import stepreg as sr
 from stepreg.data import read_table
 from stepreg.document import Document, Paragraph, Table
 from stepreg.document.latex_text import NATIVE, SYMBOLS
@@ -104,3 +105,12 @@ def test_axe_finds_no_fault(phone):
     phone.set_content(SAMPLE.to_html())
     phone.add_script_tag(path=Path(axe))
     assert [fault["id"] for fault in phone.evaluate("axe.run()")["violations"]] == []
+
+
+def test_a_table_of_coefficients_with_long_names_fits_a_window(browser):
+    fit = sr.fit("body_mass_g ~ flipper_length_mm * species + sex", "penguins")
+    page = browser.new_page(viewport={"width": 900, "height": 800})
+    page.set_content(fit.summary().to_html())
+    hidden = page.locator(".sr-scroll").first.evaluate("box => box.scrollWidth - box.clientWidth")
+    page.close()
+    assert hidden == 0
