@@ -69,7 +69,7 @@ class Tables(FitBase):
         A "sequential" sum of squares is what a term adds to those before it (type I). A "partial"
         one is what it adds to all the others, apart from interactions that contain it (type II).
         """
-        import pandas as pd
+        from stepreg.api.anova_frame import AnovaFrame
 
         if kind not in ("sequential", "partial"):
             raise InputError(f"kind must be 'sequential' or 'partial', not {kind!r}.")
@@ -77,23 +77,43 @@ class Tables(FitBase):
         rows = [(each.term, each.df, each.ss, *anova.f_test(self.model, each)) for each in lines]
         whole = self.model.sheet()
         rows += [("Residuals", self.model.df_residual, whole["sse"], whole["mse"], np.nan, np.nan)]
-        return pd.DataFrame(rows, columns=["term", "df", "ss", "ms", "f", "p"]).set_index("term")
+        return AnovaFrame(rows, columns=["term", "df", "ss", "ms", "f", "p"]).set_index("term")
 
     def predict(
-        self, new: Any, level: float = 0.95, back_transform: bool = False, weights: Any = None
+        self,
+        new: Any = None,
+        level: float = 0.95,
+        back_transform: bool = False,
+        weights: Any = None,
     ) -> pd.DataFrame:
         """For each new row: the prediction, and intervals for the mean and for one new case.
 
         `new` is a table, a dict such as {"hours": [5, 6]}, or the values of a lone predictor.
+        Without it, the rows are those that were fitted.
         `back_transform` undoes a transformed response. `weights` are those of the new cases.
         """
+        question, design = Question.of(level=level), self.model.design
+        if new is None and weights is not None:
+            raise InputError("weights are those of new cases. Give the cases too, or neither.")
+        table = self._at_own(question) if new is None else self._at_new(new, question, weights)
+        if back_transform and design.response.transform:
+            results = {name: table[name].to_numpy() for name in prediction.QUANTITIES}
+            return table.assign(**prediction.back_transformed(results, design.asked.response))
+        return table
+
+    def _at_own(self, question: Question) -> pd.DataFrame:
+        import pandas as pd
+
+        results = prediction.own_predictions(self.model, question)
+        rows = pd.Index(self.model.design.rows, name="row", copy=True)
+        return _noted(pd.DataFrame(results | {"extrapolation": False, "note": ""}, index=rows))
+
+    def _at_new(self, new: Any, question: Question, weights: Any) -> pd.DataFrame:
         import pandas as pd
 
         rows = self.model.new_rows(as_table(new, self.model.design.asked.inputs))
         new_weights, on_weights = prediction.weights_for(rows, weights)
-        results = prediction.predictions(rows, Question.of(level=level), new_weights)
-        if back_transform and self.model.design.response.transform:
-            results = prediction.back_transformed(results, self.model.design.asked.response)
+        results = prediction.predictions(rows, question, new_weights)
         index = new.index.copy() if isinstance(new, pd.DataFrame) else None
         table = pd.DataFrame(results | {"extrapolation": rows.outside}, index=index)
         table["note"] = rows.notes

@@ -9,6 +9,7 @@ from stepreg.algebra.tree import Apply, Expr, Symbol
 from stepreg.errors import InputError
 from stepreg.formulas import Question, Sheet
 from stepreg.model.inputs import Cases, Floats, is_several
+from stepreg.model.model import Model
 from stepreg.model.new_cases import numbers_in
 from stepreg.model.new_rows import NewRows
 from stepreg.model.sampling import typed_weights
@@ -20,12 +21,22 @@ QUANTITIES = ("prediction", "se_mean", *INTERVALS[0], "se_prediction", *INTERVAL
 
 
 def predictions(new: NewRows, question: Question, weights: Floats | None) -> dict[str, Floats]:
-    """Each of `QUANTITIES` for each row, by the formulas of the graph."""
-    fit = new.model.sheet(question)
-    known = {"prediction": new.predictions, "new_leverage": new.leverages}
-    sheet = Sheet(
-        fit.graph, {**fit.known, **known} | ({} if weights is None else {"new_w": weights})
-    )
+    """Each of `QUANTITIES` for each new row."""
+    return _intervals(new.model.sheet(question), new.predictions, new.leverages, weights)
+
+
+def own_predictions(model: Model, question: Question) -> dict[str, Floats]:
+    """The same for the rows that the model was fitted to, each with its own weight."""
+    found, weights = model.numeric, model.design.weights
+    leverages = found.leverages / (1 if weights is None else weights)
+    return _intervals(model.sheet(question), found.fitted, leverages, weights)
+
+
+def _intervals(
+    fit: Sheet, predicted: Floats, leverages: Floats, weights: Floats | None
+) -> dict[str, Floats]:
+    known = {**fit.known, "prediction": predicted, "new_leverage": leverages}
+    sheet = Sheet(fit.graph, known if weights is None else known | {"new_w": weights})
     return {name: sheet[name] for name in QUANTITIES}
 
 

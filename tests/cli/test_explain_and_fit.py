@@ -2,9 +2,12 @@ import json
 import os
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
+
+import stepreg as sr
 
 MARKS = Path(__file__).parents[2] / "examples" / "marks.csv"
 
@@ -77,3 +80,21 @@ def test_the_light_core_saves_a_page(tmp_path):
     result = process("explain", MARKS, "marks ~ hours", "-o", tmp_path / "working.html")
     assert result.returncode == 0
     assert "<math" in (tmp_path / "working.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("x", "y", "slope"), [(200, -200, "1.4e-400"), (-200, 200, "1.4e400")])
+def test_json_holds_results_beyond_floats(x, y, slope):
+    # Sxy/Sxx is 12.25/8.75 before the scales.
+    xs, ys = [float(f"{v}e{x}") for v in (1, 2, 3, 5)], [float(f"{v}e{y}") for v in (1, 3, 2, 7)]
+    fit = sr.fit(x=xs, y=ys)
+    summary = json.loads(fit.summary().to_json(), parse_float=Decimal)
+    working = json.loads(fit.explain("b1").to_json(), parse_float=Decimal)
+    assert summary["coefficients"][1]["estimate"] == working["steps"][-1]["value"] == Decimal(slope)
+    assert summary["summary"]["sst"] == Decimal(f"20.75e{2 * y}")
+
+
+def test_the_residuals_show_no_f_but_an_undefined_f_is_seen():
+    table = sr.fit("marks ~ hours", "study").anova()
+    assert table.f.isna().tolist() == [False, True]
+    assert "NaN" not in repr(table) + table.round(2)._repr_html_()
+    assert "NaN" in repr(sr.fit(x=[1, 2, 3], y=[2, 4, 6]).anova())

@@ -92,3 +92,14 @@ def test_new_cases_take_their_weight_from_the_formula_or_the_caller():
     for weights in (0.25, [0.25], "1/x"):
         assert_allclose(fit.predict(4, weights=weights)[ENDS], by_formula[ENDS], rtol=1e-12)
     assert "weight 1" in fit.predict(4).attrs["notes"][0]
+
+
+@pytest.mark.parametrize("weights", [None, [1, 2, 3, 4, 5, 6, 7]])
+def test_with_no_new_rows_the_fitted_ones_are_predicted(weights):
+    data = {"x": [1, 2, None, 3, 4, 5, 6], "y": [2, 4, 1, 5, 4, 7, 9]}
+    fit = sr.fit("log(y) ~ x", data, weights=weights)
+    own = fit.predict(back_transform=True, level=0.9)
+    same = fit.predict(range(1, 7), 0.9, True, weights and [1, 2, 4, 5, 6, 7])
+    assert list(own.index) == [1, 2, 4, 5, 6, 7] and list(own) == list(same)
+    assert_allclose(own.iloc[:, :7], same.iloc[:, :7], rtol=1e-12)
+    assert sr.fit("y ~ x", data).predict().prediction[1] == pytest.approx(13 / 15 + 43 / 35)
