@@ -9,7 +9,8 @@ from typing import NamedTuple
 MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "#NA", "NaN", "nan", "NULL", "null", "<NA>"})
 # These mean "missing" among numbers only: among words, "none" or "Na" may name a group.
 _NO_NUMBER = {spelling.lower() for spelling in MISSING} | {
-    *("none", "missing", "n.a.", "-nan", "#nv", "\\n", ".", "..", "-", "--", "–", "—", "−")
+    *("none", "missing", "n.a.", "-nan", "#nv", "\\n", ".", "..", "-", "--", "–", "—", "−"),
+    *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),  # as in a workbook itself
 }
 
 CURRENCY = r"(?:[A-Z]{1,2}\$|[$€£¥₹₩₽₺₪₫₦₱฿]|(?:USD|EUR|GBP|CHF|INR|Rs\.?)(?![A-Za-z]))"

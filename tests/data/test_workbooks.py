@@ -112,6 +112,11 @@ def test_percentages_are_the_same_in_a_workbook_and_in_its_csv_file():
     assert "'5,0%' was read as 0.05" in saved.notes[0]
 
 
+def test_an_error_cell_is_missing_in_a_workbook_and_in_its_csv_file():
+    for content in (formatted([1, "#DIV/0!"], "General"), b"x,y\n2,1\n3,#DIV/0!"):
+        assert read_bytes(content, "a").column("y").missing.tolist() == [False, True]
+
+
 def test_a_refusal_leaves_the_garbage_collector_on():
     with pytest.raises(InputError):
         read_bytes(b"PK\x03\x04 and no more", "a.xlsx")
