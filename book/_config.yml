@@ -42,6 +42,7 @@ sphinx:
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     autodoc_typehints: none
+    autodoc_preserve_defaults: true
     # Sphinx would curl the quotation marks of code in docstrings. MyST curls those in the text.
     smartquotes: false
     default_role: literal
