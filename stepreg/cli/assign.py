@@ -7,6 +7,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from stepreg.cli.options import add_encoding
 from stepreg.course.assignments.assigning import assign
 from stepreg.course.assignments.spreadsheets import points_text
 from stepreg.course.bank import FOLDER
@@ -27,10 +28,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the class list: a table with an id column, or an export from Canvas or Moodle",
     )
     parser.add_argument("-o", "--output", metavar="FOLDER", required=True, type=Path)
+    add_encoding(parser)
 
 
 def run(args: Namespace) -> int:
-    done = assign(args.assignment, args.roster, args.output, workers=os.cpu_count() or 1)
+    done = assign(
+        args.assignment,
+        args.roster,
+        args.output,
+        encoding=args.encoding,
+        workers=os.cpu_count() or 1,
+    )
     record, folder = done.record, done.folder
     for note in done.notes:
         write(f"Note: {note}")

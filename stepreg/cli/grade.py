@@ -7,6 +7,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from stepreg.cli.options import add_encoding
 from stepreg.course.assignments.store import Folder
 from stepreg.course.grading.grading import grade
 from stepreg.course.grading.report import strays, summary
@@ -43,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--gradebook", metavar="EXPORT", type=Path, help="a Canvas or Moodle export to fill in"
     )
     parser.add_argument("--column", help="the export's column that takes the marks")
+    add_encoding(parser)
 
 
 def run(args: Namespace) -> int:
@@ -54,6 +56,7 @@ def run(args: Namespace) -> int:
         solutions=args.solutions,
         gradebook=args.gradebook,
         column=args.column,
+        encoding=args.encoding,
         workers=os.cpu_count() or 1,
     )
     for note in done.notes:

@@ -46,6 +46,10 @@ def add_data(parser: ArgumentParser) -> None:
 def add_reading(parser: ArgumentParser) -> None:
     parser.add_argument("--sheet", help="the sheet of a spreadsheet to read")
     parser.add_argument("--decimal", metavar="MARK", help="the file's decimal mark: . or ,")
+    add_encoding(parser)
+
+
+def add_encoding(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--encoding", metavar="NAME", help="the file's encoding, such as cp1250, if it is not UTF-8"
     )

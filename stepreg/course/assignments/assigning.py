@@ -31,11 +31,17 @@ class Assigned:
 
 
 def assign(
-    assignment_file: Path, roster_file: Path, output: Path, *, secret: str = "", workers: int = 1
+    assignment_file: Path,
+    roster_file: Path,
+    output: Path,
+    *,
+    encoding: str | None = None,
+    secret: str = "",
+    workers: int = 1,
 ) -> Assigned:
     """Variants are stored before any page is written, so no page can be without its key."""
     assignment, folder = read_assignment(assignment_file), Folder(output)
-    roster, notes = read_roster(roster_file)
+    roster, notes = read_roster(roster_file, encoding)
     before = _record_so_far(assignment, folder, secret or secrets.token_hex(32))
     seats, changes = enrol(before.students, roster)
     if before.settings.credit != assignment.settings.credit:

@@ -30,9 +30,9 @@ class Student(Stored):
         return f"{self.name} ({self.id})" if self.name else self.id
 
 
-def read_roster(path: Path) -> tuple[list[Student], list[str]]:
+def read_roster(path: Path, encoding: str | None = None) -> tuple[list[Student], list[str]]:
     """The students in order, and notes on how the list was read."""
-    sheet = read_spreadsheet(path)
+    sheet = read_spreadsheet(path, encoding)
     students: dict[str, Student] = {}
     notes = list(sheet.notes)
     for student in filter(None, students_of(sheet)):

@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from stepreg.algebra.decimals import round_to
@@ -16,7 +17,6 @@ from stepreg.course.assignments.records import records, squeezed
 from stepreg.data import read_table
 from stepreg.document.characters import defused
 from stepreg.errors import InputError
-from stepreg.phrases import some
 
 #: What letters of other alphabets turn into when they are read as Western European ones.
 _GARBLED = re.compile(
@@ -44,25 +44,22 @@ class Spreadsheet:
         return [row[column] if column else "" for row in self.rows]
 
 
-def read_spreadsheet(path: Path) -> Spreadsheet:
-    table = read_table(path, layout=records)
+def read_spreadsheet(path: Path, encoding: str | None = None) -> Spreadsheet:
+    table = read_table(path, layout=records, encoding=encoding)
     columns = [table.text(name) for name in table.names]
+    if any("Western European" in note for note in table.notes):
+        _check_letters(chain(*columns), table.source)
     rows = [dict(zip(table.names, cells, strict=True)) for cells in zip(*columns, strict=True)]
-    notes = [_checked(note, columns, table.source) for note in table.notes]
-    return Spreadsheet(table.source, list(table.names), rows, notes)
+    return Spreadsheet(table.source, list(table.names), rows, list(table.notes))
 
 
-def _checked(note: str, columns: list[list[str]], source: str) -> str:
-    """A guess at the alphabet must not put nonsense in place of a name."""
-    if "Western European" not in note:
-        return note
-    accented = list(dict.fromkeys(c for cells in columns for c in cells if not c.isascii()))
-    if garbled := next(filter(_GARBLED.search, accented), None):
+def _check_letters(cells: Iterable[str], source: str) -> None:
+    """A note would come too late for a name that is plainly nonsense: pages are never altered."""
+    if garbled := next(filter(_GARBLED.search, cells), None):
         raise InputError(
             f"{source} is in an old encoding that would turn its letters into '{garbled[:40]}'. "
-            "Save it as 'CSV UTF-8' or .xlsx."
+            "Save it as 'CSV UTF-8' or .xlsx, or name its encoding, as in --encoding cp1250."
         )
-    return f"{note} These have accents: {some(accented)}." if accented else note
 
 
 def csv_file(rows: Iterable[Iterable[str]]) -> str:

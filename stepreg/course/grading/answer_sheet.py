@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from stepreg.course.assignments.directory import Directory
 from stepreg.course.assignments.roster import id_columns
-from stepreg.course.assignments.spreadsheets import Spreadsheet, read_spreadsheet
+from stepreg.course.assignments.spreadsheets import Spreadsheet
 from stepreg.course.grading.submission import Submission
 from stepreg.course.variant import Field
 from stepreg.errors import InputError
@@ -21,9 +20,8 @@ _TIMES = ("timestamp", "completiontime", "submitted(on|at)?")
 
 
 def read_answer_sheet(
-    path: Path, directory: Directory, fields: Sequence[str]
+    sheet: Spreadsheet, directory: Directory, fields: Sequence[str]
 ) -> tuple[list[Submission], list[str]]:
-    sheet = read_spreadsheet(path)
     columns, id_column = _columns(sheet, fields), _id_column(sheet, directory)
     is_in_order = sheet.column(*_TIMES) is not None
     has_commas = _has_decimal_commas([cell for c in columns.values() for cell in sheet.cells(c)])

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from stepreg.course.assignments.directory import Directory
+from stepreg.course.assignments.spreadsheets import read_spreadsheet
 from stepreg.course.assignments.store import Folder, Record
 from stepreg.course.grading.answer_file import read_upload
 from stepreg.course.grading.answer_sheet import read_answer_sheet
@@ -18,7 +19,11 @@ from stepreg.errors import InputError
 
 
 def collect(
-    sources: Sequence[Path], folder: Folder, record: Record, directory: Directory
+    sources: Sequence[Path],
+    folder: Folder,
+    record: Record,
+    directory: Directory,
+    encoding: str | None,
 ) -> tuple[list[Submission], list[str]]:
     pages = {seat.page: seat.id for seat in record.students}
     files: list[Submission] = []
@@ -27,7 +32,7 @@ def collect(
     for source in sources:
         if (uploads := _uploads(source, folder)) is None:
             fields = field_names(folder.paper(record.students[0]))
-            read, remarks = read_answer_sheet(source, directory, fields)
+            read, remarks = read_answer_sheet(read_spreadsheet(source, encoding), directory, fields)
             rows, notes = rows + read, notes + remarks
             continue
         prefix = f"{source.name}/" if len(sources) > 1 and source.suffix != ".json" else ""

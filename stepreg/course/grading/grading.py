@@ -10,6 +10,7 @@ from pathlib import Path
 
 from stepreg.course.assignments.directory import Directory
 from stepreg.course.assignments.sharing import each
+from stepreg.course.assignments.spreadsheets import read_spreadsheet
 from stepreg.course.assignments.store import Folder, Record, Seat, make_folder
 from stepreg.course.grading.choosing import choose
 from stepreg.course.grading.collecting import collect
@@ -51,16 +52,18 @@ def grade(
     solutions: bool = False,
     gradebook: Path | None = None,
     column: str | None = None,
+    encoding: str | None = None,
     workers: int = 1,
 ) -> Graded:
     folder = Folder(root)
     record = folder.record()
     _check_inputs([*sources, gradebook], folder)
     directory = Directory(record.students)
-    book = Gradebook(gradebook, record, directory, column) if gradebook else None
-    files, notes = collect(sources, folder, record, directory)
+    export = read_spreadsheet(gradebook, encoding) if gradebook else None
+    book = Gradebook(export, record, directory, column) if export else None
+    files, notes = collect(sources, folder, record, directory, encoding)
     overrides = Overrides(folder, record, directory, files)
-    overrides.read(folder.overrides)
+    overrides.read(folder.overrides, encoding)
     jobs, cover = _jobs(record, files, overrides), record.model_copy(update={"students": []})
     with replacing(folder.results) as results:
         feedback = results.draft / "feedback"

@@ -44,10 +44,10 @@ class Overrides:
         scores, comments = shared.scores | own.scores, shared.comments | own.comments
         return Override(scores, comments, own.file, own.is_excused, bool(own.scores))
 
-    def read(self, path: Path) -> None:
+    def read(self, path: Path, encoding: str | None) -> None:
         if not path.exists():
             return
-        sheet = read_spreadsheet(path)
+        sheet = read_spreadsheet(path, encoding)
         names = {name: squeezed(name) for name in sheet.header}
         if not set(names.values()) >= set(OVERRIDE_COLUMNS[:3]):
             raise InputError(f"{path} needs the columns {', '.join(OVERRIDE_COLUMNS)}.")

@@ -6,16 +6,15 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from pathlib import Path
 
 from stepreg.course.assignments.directory import Directory
 from stepreg.course.assignments.records import squeezed
 from stepreg.course.assignments.roster import is_canvas, is_worksheet, students_of
 from stepreg.course.assignments.spreadsheets import (
+    Spreadsheet,
     csv_file,
     number_in,
     points_text,
-    read_spreadsheet,
 )
 from stepreg.course.assignments.store import Record
 from stepreg.errors import InputError, did_you_mean
@@ -29,9 +28,9 @@ class Gradebook:
     """Reading it also teaches the directory the system's number for each student."""
 
     def __init__(
-        self, path: Path, record: Record, directory: Directory, column: str | None
+        self, sheet: Spreadsheet, record: Record, directory: Directory, column: str | None
     ) -> None:
-        self.sheet, self.record = read_spreadsheet(path), record
+        self.sheet, self.record = sheet, record
         self.notes = list(self.sheet.notes)
         self.is_canvas, self.is_worksheet = is_canvas(self.sheet), is_worksheet(self.sheet)
         self.ids = self._match(directory)
