@@ -35,8 +35,9 @@ _OTHER_FORMATS = {
     *(".json", ".html", ".htm", ".xml", ".pdf", ".docx", ".rtf", ".numbers", ".ipynb", ".zip"),
     *(".sav", ".dta", ".rds", ".rdata", ".sas7bdat", ".parquet", ".png", ".jpg"),
 }
-# A table has too few letters to tell code pages apart: each one added here spoils Western files.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+_UNICODE = ["ascii", "utf_8", "utf_16", "utf_32"]
+# A table has too few letters to tell code pages apart: trying any others spoils Western files.
+_WESTERN = "cp1252"
 _ON_ENCODINGS = (
     "save it as 'CSV UTF-8' or .xlsx, or name its encoding with --encoding (in Python, "
     "stepreg.data.read_table takes encoding=): cp1250 is Central European, cp1251 Cyrillic, "
@@ -55,8 +56,8 @@ def read_table(
     """A table from a file, "-" (standard input), pasted text, a bundled name, a frame or a dict.
 
     `sheet` picks a workbook's sheet, by name or counted from 1. `decimal` ("." or ",") settles
-    numbers such as 1,234 where the file does not. `encoding` is that of a text file, such as
-    "cp1250". `layout` finds the table among a file's cells.
+    numbers such as 1,234 where the file does not. `encoding` is that of a text file that
+    is not Unicode, such as "cp1250". `layout` finds the table among a file's cells.
 
     >>> read_table("hours;marks\\n1,5;2\\n3;4").column("hours").values
     array([1.5, 3. ])
@@ -65,7 +66,7 @@ def read_table(
         return source
     if not isinstance(source, str | os.PathLike | io.IOBase):
         return from_memory(source, _mark(decimal))
-    reader = _Reader(sheet, _mark(decimal), encoding, layout)
+    reader = _Reader(sheet, decimal, encoding, layout)
     if isinstance(source, io.IOBase):
         return reader.stream(source, "the file")
     if source == "-":
@@ -123,6 +124,9 @@ class _Reader:
     decimal: str | None = None
     encoding: str | None = None
     layout: Layout = from_grid
+
+    def __post_init__(self) -> None:
+        _mark(self.decimal)
 
     def file(self, path: Path) -> Table:
         try:
@@ -190,7 +194,7 @@ def _decoded(content: bytes, name: str, encoding: str | None) -> tuple[str, list
     # With so small a sample, the first encoding that fits wins, and not the prettiest.
     found = from_bytes(
         content,
-        cp_isolation=[encoding] if encoding else _ENCODINGS,
+        cp_isolation=[*_UNICODE, encoding or _WESTERN],
         steps=1,
         chunk_size=1,
         threshold=10,
@@ -199,7 +203,7 @@ def _decoded(content: bytes, name: str, encoding: str | None) -> tuple[str, list
     if found is None:
         tried = f"an encoding called {quoted(encoding)}" if encoding else "UTF-8 or Western text"
         raise InputError(f"{name} cannot be read as {tried}. Either {_ON_ENCODINGS}")
-    if encoding or found.encoding != "cp1252":
+    if encoding or found.encoding != _WESTERN:
         return str(found), []
     note = (
         f"{name} does not say how its letters are encoded, and was read as Western European text, "

@@ -167,6 +167,8 @@ def test_another_code_page_is_pointed_out_and_can_be_named(encoding, name, tmp_p
     path.write_bytes(f"{name};y\r\n1;2\r\n".encode(encoding))
     table = read_table(path, encoding=encoding)
     assert (table.names, table.notes) == ((name, "y"), ())
+    for unicode in ("utf-8", "utf-8-sig", "utf-16"):
+        assert read_bytes(f"{name};y\n1;2".encode(unicode), "a", encoding=encoding).names[0] == name
     assert main(["data", str(path), "--encoding", encoding, "--json"]) == 0
     assert name in json.loads(capsys.readouterr().out)["columns"]
     main(["data", str(path), "--json"])
