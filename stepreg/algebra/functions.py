@@ -13,6 +13,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from stepreg.algebra import distributions
+from stepreg.algebra.column import ExactColumn
+from stepreg.algebra.float_column import FloatColumn
 from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol, as_expr
 
@@ -81,7 +83,12 @@ def sqrt(value: Value) -> Value:
 
 @_function
 def log(value: Value) -> Value:
-    """The natural logarithm."""
+    """The natural logarithm. An exact number may lie beyond the range of floats."""
+    if isinstance(value, ExactColumn | FloatColumn):
+        return FloatColumn(np.log(value.floats()))
+    if isinstance(value, Real) and value > 0 and not 1e-300 < float(value) < 1e300:
+        top, bottom = value.fraction().as_integer_ratio()
+        return Real.of(math.log(top) - math.log(bottom), is_exact=False)
     return _approximately(np.log, value)
 
 

@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from stepreg.algebra.symbols import SUPERSCRIPTS, escape_latex, symbol_text
-from stepreg.algebra.tree import Apply, Expr, Number, Symbol
+from stepreg.algebra.tree import Apply, Constant, Expr, Number, Symbol
 
 # How tightly each kind of node holds together. A looser operand is put in brackets.
 NEGATIVE, SUM, BIG_SUM, PRODUCT, POWER, ATOM = range(6)
@@ -95,6 +95,9 @@ class TextPrinter(Printer):
         "f_cutoff": "F({0}; {1}, {2})",
     }
 
+    def print(self, node: Expr) -> str:
+        return super().print(Symbol("", node.latex) if isinstance(node, Constant) else node)
+
     def binding(self, node: Expr) -> int:
         if _is(node, "sqrt"):
             return POWER
@@ -113,6 +116,8 @@ class TextPrinter(Printer):
         if is_total and self.binding(left) == BIG_SUM:
             return first + self.bracket(self.print(right))
         second = self.operand(right, BIG_SUM if is_total else POWER if _is(right, "/") else PRODUCT)
+        if isinstance(right, Constant):
+            return first + second
         if not right.names():
             return first + self.times + second
         touching = isinstance(left, Number) and self.binding(right) == SUM
@@ -151,7 +156,6 @@ class LatexPrinter(TextPrinter):
     minus, times, dot, sigma = "-", r" \times ", r"\,", r"\sum "
     templates: ClassVar[Mapping[str, str]] = {
         "abs": r"\left|{0}\right|",
-        "log": r"\ln({0})",
         "log10": r"\log_{{10}}({0})",
         "log2": r"\log_{{2}}({0})",
         "exp": r"\exp({0})",
@@ -192,6 +196,8 @@ class LatexPrinter(TextPrinter):
         return rf"\sqrt{{{self.print(inside)}}}"
 
     def call(self, node: Apply) -> str:
+        if node.function == "log":
+            return r"\ln" + self.bracket(self.print(node.operands[0]))
         if node.function not in ("t_cutoff", "f_cutoff"):
             return super().call(node)
         return self.templates[node.function].format(*map(SlashPrinter().print, node.operands))

@@ -7,9 +7,9 @@ from functools import cache
 ACCENTS = {"bar": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
 COMMANDS = {
     "alpha": "α", "beta": "β", "chi": "χ", "delta": "δ", "Delta": "Δ", "varepsilon": "ε",
-    "lambda": "λ", "mu": "μ", "rho": "ρ", "sigma": "σ", "sum": "Σ", "top": "'", "cdot": "·",
+    "lambda": "λ", "mu": "μ", "pi": "π", "rho": "ρ", "sigma": "σ", "sum": "Σ", "top": "'",
     "times": "×", "ne": "≠", "le": "≤", "ge": "≥", "approx": "≈", "pm": "±", "sim": "~",
-    "cdots": "⋯",
+    "cdot": "·", "cdots": "⋯",
 }  # fmt: skip
 SUBSCRIPTS = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -80,6 +80,16 @@ class Number(Expr):
 
 
 @dataclass(frozen=True)
+class Constant(Number):
+    """A number that is read as a symbol, and typed as its digits."""
+
+    latex: str
+
+
+PI = Constant("3.141592653589793", r"\pi")
+
+
+@dataclass(frozen=True)
 class Apply(Expr):
     """An operator (`+ - * / ^ neg`) or a named function (`sqrt`), applied to its operands."""
 

@@ -62,11 +62,11 @@ class Subset:
     def __init__(self, candidates: Candidates, terms: Sequence[str]) -> None:
         self.candidates, self.terms = candidates, tuple(terms)
         self._positions = candidates.positions(terms)
-        self._others = [term for term in candidates.terms if term not in terms]
-        order = [*self._positions, *candidates.positions(self._others), -1]
-        self._root, k = _factor(candidates.root[:, order], len(self._positions), candidates)
-        self._left = self._root[k:, k:]  # what these terms leave of the others, and of y
-        self.outcome = candidates.outcome(self._left[:, -1] @ self._left[:, -1], k)
+        self._inside = set(terms)
+        self._others = [term for term in candidates.terms if term not in self._inside]
+        self._root, k = self._factored_with([])
+        errors = self._root[k:, -1]
+        self.outcome = candidates.outcome(errors @ errors, k)
 
     def drops(self) -> Iterator[tuple[str, Outcome]]:
         """Each term that may leave, and the fit without it. An interaction holds its margins in."""
@@ -78,7 +78,7 @@ class Subset:
     def additions(self) -> Iterator[tuple[str, Outcome]]:
         """Each term that may enter, and the fit with it. An interaction waits for its margins."""
         for term, columns in self._spans(self._others):
-            if self.candidates.margins[term].issubset(self.terms):
+            if self.candidates.margins[term] <= self._inside:
                 yield term, self._with(columns)
 
     def _spans(self, terms: Sequence[str]) -> Iterator[tuple[str, slice]]:
@@ -99,10 +99,33 @@ class Subset:
         return Outcome(sse + float(lost @ lost), k - len(rows))
 
     def _with(self, columns: slice) -> Outcome:
+        if columns.stop - columns.start == 1:
+            return self._with_each[columns.start]
         block = np.hstack([self._left[:, columns], self._left[:, -1:]])
         root, gained = _factor(block, block.shape[1] - 1, self.candidates)
         errors = root[gained:, -1]
         return self.candidates.outcome(errors @ errors, self.outcome.k + gained)
+
+    def _factored_with(self, others: Sequence[str]) -> tuple[Floats, int]:
+        order = [*self._positions, *self.candidates.positions(others), -1]
+        return _factor(self.candidates.root[:, order], len(self._positions), self.candidates)
+
+    @cached_property
+    def _left(self) -> Floats:
+        """What these terms leave of the others, and of y."""
+        root, k = self._factored_with(self._others)
+        return root[k:, k:]
+
+    @cached_property
+    def _with_each(self) -> list[Outcome]:
+        """Regress what is left of y on what is left of each other column, all at once."""
+        xs, y = self._left[:, :-1].T, self._left[:, -1]
+        lengths = np.linalg.norm(xs, axis=1)
+        is_new = lengths > self.candidates.tolerance
+        xs = xs / np.where(is_new, lengths, np.inf)[:, None]
+        errors = y - xs * (xs @ y)[:, None]
+        sses, ks = np.vecdot(errors, errors), self.outcome.k + is_new
+        return list(map(self.candidates.outcome, sses, ks.tolist()))
 
     @cached_property
     def _inverse_root(self) -> Floats:

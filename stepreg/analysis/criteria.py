@@ -1,28 +1,17 @@
 """Scores for comparing models of the same rows. Each weighs the fit against the model's size."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from stepreg.algebra.functions import Value, log
+import numpy as np
+
+from stepreg.algebra.functions import Value
 from stepreg.analysis.candidates import Candidates, Outcome
-from stepreg.formulas import fit
+from stepreg.formulas import criteria, fit
 
 
-def aic(sse: Value, n: Value, p: Value) -> Value:
-    """Akaike's criterion for a model with p coefficients, in the form that R's `step` prints.
-
-    >>> float(aic(sse=10, n=10, p=3))
-    6.0
-    """
-    return n * log(sse / n) + 2 * p
-
-
-def bic(sse: Value, n: Value, p: Value) -> Value:
-    """Schwarz's criterion. From 8 rows on, it charges more for a coefficient than AIC does."""
-    return n * log(sse / n) + p * log(n)
-
-
-def cp(sse: float, n: int, p: int, full_mse: float) -> float:
+def cp(sse: Value, n: int, p: Value, full_mse: float) -> Value:
     """Mallows' Cp, which is near p for a model that leaves out nothing of use.
 
     >>> cp(sse=14, n=10, p=3, full_mse=2)
@@ -32,6 +21,8 @@ def cp(sse: float, n: int, p: int, full_mse: float) -> float:
 
 
 class Scores(NamedTuple):
+    """`aic` and `bic` are the short forms, `step_aic` and `step_bic`."""
+
     k: int
     df_residual: int
     sse: float
@@ -46,16 +37,15 @@ class Scores(NamedTuple):
         return -self.adj_r_squared if criterion == "adj_r_squared" else getattr(self, criterion)
 
 
-def score(candidates: Candidates, outcome: Outcome) -> Scores:
-    """Every criterion, for a model that has residual degrees of freedom."""
-    (sse, k), n = outcome, candidates.n
-    p, df = k + candidates.intercept, candidates.df_residual(outcome)
-    r_squared = fit.r_squared_from_sse(sse=sse, sst=candidates.sst)
-    adjusted = fit.adj_r_squared_from_df(
-        r_squared, df_total=n - candidates.intercept, df_residual=df
-    )
-    mallows = cp(sse, n, p, _full_mse(candidates))
-    return Scores(k, df, sse, r_squared, adjusted, mallows, aic(sse, n, p), bic(sse, n, p))
+def scores(candidates: Candidates, outcomes: Sequence[Outcome]) -> list[Scores]:
+    """Every criterion, for each of some models that have residual degrees of freedom."""
+    sse, k = map(np.array, zip(*outcomes, strict=True))
+    n, p = candidates.n, k + candidates.intercept
+    r_squared = fit.r_squared_from_sse(sse, candidates.sst)
+    adjusted = fit.adj_r_squared_from_df(r_squared, n - candidates.intercept, n - p)
+    columns = [k, n - p, sse, r_squared, adjusted, cp(sse, n, p, _full_mse(candidates))]
+    columns += [criteria.step_aic(n, sse, p), criteria.step_bic(n, sse, p)]
+    return list(map(Scores, *(column.tolist() for column in columns)))
 
 
 def _full_mse(candidates: Candidates) -> float:

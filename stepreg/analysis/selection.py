@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 from stepreg.analysis.candidates import Candidates, Outcome, Subset
-from stepreg.analysis.criteria import Scores, score
+from stepreg.analysis.criteria import Scores, scores
 from stepreg.analysis.options import one_of
 from stepreg.analysis.progress import progress
 from stepreg.errors import InputError, did_you_mean
@@ -22,7 +22,8 @@ CRITERIA = ("aic", "bic", "adj_r_squared", "p")
 MAX_WORK = 1e11
 
 
-class Move(NamedTuple):
+@dataclass
+class Move:
     """One term in (+) or out (-), and the scores of the model before and after."""
 
     sign: str
@@ -45,7 +46,7 @@ class Move(NamedTuple):
         mse = fit.mse(large.sse, large.df_residual)
         return nested.partial_f(small.sse, large.sse, self.df, mse) if self.df else math.nan
 
-    @property
+    @cached_property
     def p(self) -> float:
         return float(nested.partial_f_p(self.f, self.df, self._nested[1].df_residual))
 
@@ -116,9 +117,11 @@ def search(candidates: Candidates, rule: Rule) -> list[Step]:
     """Every step of the search. The last takes no move, and its model is the one chosen."""
     terms = _start(candidates, rule)
     steps: list[Step] = []
+    visited = set()  # tests could go round in a circle
     with progress("Selecting terms") as show:
         while True:
-            steps.append(_step(Subset(candidates, terms), rule, steps))
+            visited.add(frozenset(terms))
+            steps.append(_step(Subset(candidates, terms), rule, visited))
             if not steps[-1].taken:
                 return steps
             terms = _after(terms, steps[-1].taken)
@@ -137,19 +140,17 @@ def _start(candidates: Candidates, rule: Rule) -> tuple[str, ...]:
     return tuple(term for term in candidates.terms if term in held)
 
 
-def _step(subset: Subset, rule: Rule, earlier: Sequence[Step]) -> Step:
+def _step(subset: Subset, rule: Rule, visited: Container[frozenset[str]]) -> Step:
     candidates = subset.candidates
     if candidates.df_residual(subset.outcome) < 1:
         raise InputError(
             f"The starting model has as many coefficients as there are rows ({candidates.n}), so "
             'it cannot be scored. Start from fewer terms, with direction="forward".'
         )
-    here = score(candidates, subset.outcome)
-    moves = [
-        Move(sign, term, here, score(candidates, to)) for sign, term, to in _open(subset, rule)
-    ]
+    opened = list(_open(subset, rule))
+    here, *after = scores(candidates, [subset.outcome, *(outcome for _, _, outcome in opened)])
+    moves = [Move(sign, term, here, to) for (sign, term, _), to in zip(opened, after, strict=True)]
     moves.sort(key=rule.rank)
-    visited = {frozenset(step.terms) for step in earlier}  # tests could go round in a circle
     good = (move for move in moves if rule.accepts(move))
     taken = next((m for m in good if frozenset(_after(subset.terms, m)) not in visited), None)
     return Step(subset.terms, here, moves, taken)

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stepreg.analysis.candidates import PERFECT, Candidates, Outcome, Subset, upper
-from stepreg.analysis.criteria import Scores, score
+from stepreg.analysis.criteria import Scores, scores
 from stepreg.analysis.progress import progress
 from stepreg.errors import InputError
 from stepreg.model.inputs import Floats
@@ -201,4 +201,4 @@ class _Search:
 
     def _described(self, outcome: Outcome, chosen: int) -> Best:
         terms = tuple(term for term in self.candidates.terms if chosen & self.bits[term])
-        return Best(terms, score(self.candidates, outcome))
+        return Best(terms, scores(self.candidates, [outcome])[0])

@@ -50,6 +50,12 @@ class Named(ABC):
     s: float
     r_squared: float
     adj_r_squared: float
+    log_likelihood: float
+    aic: float
+    """As R's AIC(). Selection's form, `step_aic`, omits a constant."""
+    bic: float
+    step_aic: float
+    step_bic: float
     se_b0: float
     se_b1: float
     t_b1: float

@@ -11,7 +11,7 @@ import numpy as np
 from stepreg.api.base import FitBase
 from stepreg.errors import InputError
 from stepreg.formulas import Question
-from stepreg.model import anova, criteria, prediction, sandwich
+from stepreg.model import anova, prediction, sandwich
 from stepreg.model.inputs import Floats
 from stepreg.model.new_cases import as_table
 from stepreg.model.sheets import coefficient_sheet
@@ -48,20 +48,6 @@ class Tables(FitBase):
 
         names = self.model.names
         return pd.DataFrame(self.model.numeric.covariances, index=names, columns=names)
-
-    @property
-    def log_likelihood(self) -> float:
-        return criteria.log_likelihood(self.model)
-
-    @property
-    def aic(self) -> float:
-        """As R's AIC(), which counts σ as a parameter. Smaller is better."""
-        return criteria.aic(self.model)
-
-    @property
-    def bic(self) -> float:
-        """As R's BIC(). Smaller is better."""
-        return criteria.bic(self.model)
 
     def anova(self, kind: str = "sequential") -> pd.DataFrame:
         """By term: df, ss, ms, f and p.

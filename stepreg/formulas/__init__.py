@@ -19,6 +19,7 @@ TOPICS = (
     "fit",
     "inference",
     "nested",
+    "criteria",
     "prediction",
     "observation",
     "collinearity",

@@ -57,6 +57,9 @@ SPELLINGS = {
     "studentized": "studentised rstudent",
     "semistudentized": "semistudentised",
     "cooks_d": "cook cooks cooksdistance",
+    "step_aic": "aicstep extractaic",
+    "step_bic": "bicstep",
+    "log_likelihood": "loglik",
     "vif_b1": "vif",
     "tolerance_b1": "tolerance",
 }
@@ -167,6 +170,8 @@ def _why_absent(typed: str, name: str, graph: Graph) -> str:
     if group := group_of(typed):
         each = ", ".join(members(group, graph)[:10])
         return f"'{typed}' is more than one number. Name them one at a time: {each}."
+    if _bare(typed) == "press":
+        return "PRESS is worked out by fit.leave_one_out(), in Python."
     if typed == "y":
         return "No quantity is called 'y'. A predicted y is prediction, and a line is b0 and b1."
     hint = did_you_mean(typed, [*askable(graph), "slope", "intercept"])

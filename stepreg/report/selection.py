@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from stepreg.algebra.decimals import decimal, p_value
 from stepreg.algebra.tree import Symbol
-from stepreg.analysis import criteria
 from stepreg.analysis.candidates import Candidates
 from stepreg.analysis.criteria import Scores
 from stepreg.analysis.selection import Move, Step, rule_for, search
 from stepreg.document import Block, Details, Heading, Inline, Note, Paragraph, Styled, Table
+from stepreg.formulas import criteria
 from stepreg.model import Model
 from stepreg.phrases import counted, listed
 from stepreg.plots import lazy_figure
@@ -30,6 +30,10 @@ CAUTION = (
     "The same rows chose the terms and fitted them, so the chosen model's p-values are too small "
     "and its R² is too large. Check that its signs make sense, and judge it on rows that had no "
     "part in the choice."
+)
+SHORT_FORMS = (
+    "As in R's step, AIC and BIC here leave out a constant that is the same for every model of "
+    'these rows. fit.aic and fit.bic include it: fit.explain("aic") shows both forms.'
 )
 #: With more steps than this, a page folds their tables away.
 MOST_OPEN_STEPS = 5
@@ -60,7 +64,7 @@ class Selection(Result):
 
     @property
     def path(self) -> pd.DataFrame:
-        """The starting model, and the model after each move."""
+        """The starting model, and the model after each move. `aic` is a fit's `step_aic`."""
         return frame(self._path())
 
     @property
@@ -123,8 +127,8 @@ class Selection(Result):
 
     def _first_score(self) -> Iterator[Block]:
         name, scores, n = self._rule.criterion, self._steps[0].scores, self._full.n
-        formula = getattr(criteria, name)(
-            Symbol("sse", r"\mathrm{SSE}"), Symbol("n", "n"), Symbol("p", "p")
+        formula = getattr(criteria, f"step_{name}")(
+            Symbol("n", "n"), Symbol("sse", r"\mathrm{SSE}"), Symbol("p", "p")
         )
         figures = sum(character.isdigit() for character in shown(name, scores).lstrip("-0.")) or 1
         yield Paragraph("For the starting model, with n rows and p coefficients:")
@@ -136,9 +140,7 @@ class Selection(Result):
             n=n,
             p=n - scores.df_residual,
         )
-        yield Paragraph(
-            f"Only differences matter, so this omits a constant that a fit's own {name} includes."
-        )
+        yield Paragraph(SHORT_FORMS)
 
     def _reason(self, step: Step) -> str:
         move, name = step.taken, self._rule.criterion

@@ -17,7 +17,7 @@ from stepreg.model import Model
 from stepreg.phrases import counted, listed
 from stepreg.plots import lazy_figure
 from stepreg.report.result import Columns, Result, frame, records
-from stepreg.report.selection import CAUTION, LABELS, same_rows, shown
+from stepreg.report.selection import CAUTION, LABELS, SHORT_FORMS, same_rows, shown
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,7 +44,7 @@ class BestSubsets(Result):
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row for each model. Its size is its number of predictor columns."""
+        """A row for each model. Its size counts predictor columns, and `aic` is its `step_aic`."""
         return frame(self._columns()).reset_index()
 
     def plot(self, ax: Axes | None = None) -> Figure:
@@ -73,7 +73,7 @@ class BestSubsets(Result):
         )
         yield from same_rows(self._full)
         header = ["size", "SSE", *(LABELS[name] for name in CRITERIA), "terms"]
-        yield Table(header, [self._row(model) for model in self._models])
+        yield Table(header, [self._row(model) for model in self._models], caption=SHORT_FORMS)
         usable = [name for name in CRITERIA if not math.isnan(self._models[0].scores.cost(name))]
         yield Items([self._verdict(name) for name in usable])
         label = LABELS[self._criterion]

@@ -68,6 +68,29 @@ def adj_r_squared(subject: Subject, j: int) -> str:
 
 
 @_explains
+def step_aic(subject: Subject, j: int) -> str:
+    return "Of models of the same rows, the lowest is best. Selection and R's step use this form."
+
+
+@_explains
+def step_bic(subject: Subject, j: int) -> str:
+    return "Lower is better. From 8 rows on, BIC charges more for each coefficient than AIC does."
+
+
+@_explains
+def aic(subject: Subject, j: int) -> str:
+    return (
+        "This is the form that R's AIC gives. The added terms are the same for every model "
+        "of these rows, so both forms choose the same model. Never compare one form with the other."
+    )
+
+
+@_explains
+def bic(subject: Subject, j: int) -> str:
+    return "R's BIC gives this form. Selection omits the added terms, as all models share them."
+
+
+@_explains
 def s(subject: Subject, j: int) -> str:
     if not subject.value("s"):
         return "Every point lies exactly on the fit."

@@ -59,6 +59,8 @@ TOPICS = (
     Topic(FIT, "Coefficient of determination", "r_squared"),
     Topic(FIT, "Residual standard error", "df_residual mse s"),
     Topic(FIT, "Adjusted R²", "adj_r_squared"),
+    Topic(FIT, "Criteria, as selection uses them", "step_aic step_bic"),
+    Topic(FIT, "With the constant of the likelihood", "likelihood_constant log_likelihood aic bic"),
     Topic(INFERENCE, "Standard error", "c_bj se_bj", is_per_coefficient=True),
     Topic(INFERENCE, "t test", "t_bj t_critical p_bj", hypotheses.t_test, is_per_coefficient=True),
     Topic(

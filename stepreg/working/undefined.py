@@ -19,6 +19,8 @@ def why_undefined(subject: Subject, name: str) -> str:
         return f"{subject.response} does not vary, so there is nothing to explain (0/0)"
     if inputs.get("leverage") == 1:
         return "the leverage is 1: the fit passes through this point, whatever its y"
+    if "sse" in zero and first in ("step_aic", "step_bic", "log_likelihood"):
+        return "every point lies exactly on the fit, so SSE = 0, which has no logarithm"
     if subject.value("sse") == 0:
         return "every point lies exactly on the fit, so s = 0, and dividing by it gives no number"
     if first in ("studentized", "covratio"):

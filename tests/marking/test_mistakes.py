@@ -83,6 +83,8 @@ OF_A_LINE = {
     "p-one-tail": ("p", stats.t.cdf(t, df)),
     "p-from-normal": ("p", 2 * stats.norm.cdf(t)),
     "f-no-df": ("f", ssr / sse),
+    "f-inverted": ("f", mse / ssr),
+    "criterion-no-constant": ("aic", n * np.log(sse / n) + 4),
     "f-is-t": ("f", t),
     "ci-uses-z": ("b1_lower", b1 - 1.96 * se),
     "ci-one-tail": ("b1_upper", b1 + stats.t.isf(0.05, df) * se),

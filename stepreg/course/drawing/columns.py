@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from stepreg.analysis import criteria, influence
+from stepreg.analysis import influence
 from stepreg.course.drawing.features import FEATURES, Look
 from stepreg.errors import InputError
 
@@ -40,14 +40,6 @@ def _feature(fit: DrawnFit) -> Any:
     return features[0] if len(features) == 1 else features
 
 
-def _criterion(score: Callable[[float, int, int], float]) -> Callable[[DrawnFit], float]:
-    def of(fit: DrawnFit) -> float:
-        size = int(fit.value("k")) + fit.basis.intercept
-        return score(fit.value("sse"), int(fit.value("n")), size)
-
-    return of
-
-
 def _press(fit: DrawnFit) -> float:
     from stepreg.analysis.validation import leave_one_out
 
@@ -77,7 +69,7 @@ EXTRAS: dict[str, Callable[[DrawnFit], Any]] = {
     "fitted_values": lambda fit: fit.fitted_model.numeric.fitted,
     "leverages": lambda fit: fit.fitted_model.numeric.leverages,
     "terms": lambda fit: fit.basis.names[1:],
-    "aic": _criterion(criteria.aic),
-    "bic": _criterion(criteria.bic),
+    "aic": lambda fit: fit.value("step_aic"),
+    "bic": lambda fit: fit.value("step_bic"),
     "press": _press,
 }

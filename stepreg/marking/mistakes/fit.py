@@ -175,3 +175,18 @@ def adj_r2_wrong_df(r_squared: Value, n: Value, k: Value) -> Value:
 )
 def adj_r2_inverted(r_squared: Value, df_residual: Value, df_total: Value) -> Value:
     return 1 - (1 - r_squared) * df_residual / df_total
+
+
+@mistake(
+    "aic",
+    "The short form of AIC or BIC",
+    "leave out the constant of the likelihood",
+    "That is many books' convention, and selection's. It is called step_aic or step_bic here.",
+)
+def criterion_no_constant(step_aic: Value) -> Value:
+    return step_aic
+
+
+@also("criterion-no-constant", "bic")
+def bic_no_constant(step_bic: Value) -> Value:
+    return step_bic

@@ -137,6 +137,21 @@ def f_no_df(ssr: Value, sse: Value) -> Value:
 
 @mistake(
     "f",
+    "F upside down",
+    "put MSE on top of the fraction",
+    "F is large when the predictors explain a lot, so MSE belongs underneath.",
+)
+def f_inverted(f: Value) -> Value:
+    return 1 / f
+
+
+@also("f-inverted", "partial_f")
+def partial_f_inverted(partial_f: Value) -> Value:
+    return 1 / partial_f
+
+
+@mistake(
+    "f",
     "t for F",
     "give the slope's t statistic",
     "The two tests agree, but the statistics are not equal. How is F related to t?",

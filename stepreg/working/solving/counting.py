@@ -40,6 +40,10 @@ OF_THE_MODEL = [
     "r_squared_reduced",
     "q",
     "partial_f",
+    "step_aic",
+    "step_bic",
+    "aic",
+    "bic",
 ]
 NESTED = {"sse_reduced", "r_squared_reduced", "q", "partial_f"}
 

@@ -93,5 +93,6 @@ OPERATIONS: dict[str, Callable[..., Range]] = {
     "^": _power,
     "neg": lambda a: Range(-a.high, -a.low),
     "abs": _size,
+    "log": lambda a: Range(*(math.log(end) if end > 0 else -math.inf for end in a)),
     "sqrt": lambda a: Range(math.sqrt(max(a.low, 0)), math.sqrt(max(a.high, 0))),
 }

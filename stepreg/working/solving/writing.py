@@ -26,7 +26,18 @@ RESULTS = ["n", "r", "sst", "ssr", "sse", "r_squared", "s", "adj_r_squared", "f"
 ON_THE_WAY = ["mean_x", "mean_y", "sxx", "syy", "sxy"]
 
 #: These only serve other steps, so they are not offered.
-AIDS = ("k", "c_bj", "leverage_cutoff", "determinant", "t_critical", "t_star")
+AIDS = (
+    "k",
+    "c_bj",
+    "leverage_cutoff",
+    "determinant",
+    "t_critical",
+    "t_star",
+    "likelihood_constant",
+    "log_likelihood",
+    "step_aic",
+    "step_bic",
+)
 
 #: Each test's statistic, critical value and p-value.
 TESTS = (
