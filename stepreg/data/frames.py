@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from stepreg.data.cells import as_cell
 from stepreg.data.column import LARGEST_SAFE_WHOLE, Coded, code
 from stepreg.data.marks import Evidence
-from stepreg.data.table import Raw, Table, name_columns
+from stepreg.data.names import name_columns
+from stepreg.data.table import Raw, Table
 from stepreg.errors import InputError
 
 #: Rows copied at a time: few enough to stay in the processor's cache.

@@ -10,8 +10,9 @@ from stepreg.data.frames import numbered
 from stepreg.data.header import SAMPLE_ROWS, Row, Shape, find_header, header_names, runs_across
 from stepreg.data.limits import check_shape
 from stepreg.data.marks import Evidence
+from stepreg.data.names import name_columns
 from stepreg.data.splitting import SPACES
-from stepreg.data.table import Table, name_columns
+from stepreg.data.table import Table
 from stepreg.errors import InputError
 
 #: What finds the table in a grid, given the source, the separator and the decimal mark.

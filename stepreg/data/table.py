@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -23,6 +21,7 @@ from stepreg.data.column import (
     number_column,
 )
 from stepreg.data.marks import Evidence
+from stepreg.data.names import NAMES_SHOWN, meant
 from stepreg.data.parsing import code_labels, parse_column
 from stepreg.errors import InputError, did_you_mean
 from stepreg.phrases import listed
@@ -32,9 +31,6 @@ if TYPE_CHECKING:
 
 # A column before parsing: cells of text, categories, or an array of floats, booleans or objects.
 Raw: TypeAlias = Sequence[str] | Coded | NDArray[Any]
-
-_NAMES_SHOWN = 25
-_UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]$")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,54 +121,7 @@ class Table:
         return [None if cell in MISSING else cell for cell in self.text(name)]
 
     def _listed(self) -> str:
-        return listed([quoted(name)[1:-1] for name in self.names], _NAMES_SHOWN)
-
-
-def name_columns(header: Sequence[str]) -> tuple[Sequence[str], tuple[str, ...]]:
-    """A name of its own for every column, and notes on those that shared one.
-
-    No column keeps a shared name, so that a formula cannot pick the wrong one unnoticed.
-
-    >>> name_columns(["x", "", "x"])[0]
-    ['x_1', 'column2', 'x_2']
-    """
-    taken = set(header)
-    if len(taken) == len(header) and "" not in taken:
-        return header, ()
-    counts, seen, names = Counter(header), Counter[str](), []
-    for place, name in enumerate(header, 1):
-        if not name or counts[name] > 1:
-            seen[name] += 1
-            name = f"{name}_{seen[name]}" if name else f"column{place}"
-            while name in taken:
-                name += "_"
-            taken.add(name)
-        names.append(name)
-    shared = [name for name in seen if name]
-    return names, tuple(
-        f"{counts[name]} columns are called {quoted(name)}, so they are numbered: "
-        f"{name}_1, {name}_2{'...' if counts[name] > 2 else '.'}"
-        for name in shared[:_NAMES_SHOWN]
-    )
-
-
-def meant(typed: str, names: Collection[str], unit_is_optional: bool = True) -> str | None:
-    """The only one of the names that fits what was typed, if just one does.
-
-    >>> meant("height", ["Height (cm)", "Age"]), meant("height", ["Height (cm)", "Height [in]"])
-    ('Height (cm)', None)
-    """
-    if typed in names:
-        return typed
-    key = _key(typed)
-    alike = [name for name in names if _key(name) == key]
-    if unit_is_optional and key and not alike:
-        alike = [name for name in names if _key(_UNIT.sub("", name)) == key]
-    return alike[0] if len(alike) == 1 else None
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
+        return listed([quoted(name)[1:-1] for name in self.names], NAMES_SHOWN)
 
 
 def _places(coded: Coded) -> list[int]:

@@ -14,7 +14,7 @@ from stepreg.data.cells import quoted, tidy
 from stepreg.data.header import SAMPLE_ROWS, Row
 from stepreg.data.layout import from_grid
 from stepreg.data.limits import check_shape
-from stepreg.data.table import name_columns
+from stepreg.data.names import name_columns
 from stepreg.errors import InputError
 
 #: Headers of columns that identify a student, the likeliest to be known to the student first.
