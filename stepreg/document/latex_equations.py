@@ -1,9 +1,9 @@
 """Equations in LaTeX. It never breaks a display itself, so lines are chosen from estimates."""
 
 from stepreg.document.latex_text import inline, mathematics, measure
-from stepreg.document.layout import chain_lines, chain_text, has_reasons
+from stepreg.document.layout import chain_lines, has_reasons
 from stepreg.document.nodes import Equation, Inline, Link, Math
-from stepreg.document.tex import chain_latex, linked, sum_lines
+from stepreg.document.tex import linked, on_one_line, sum_lines
 
 #: The width of a line, in digits.
 ROOM = 82
@@ -17,7 +17,7 @@ SURELY_FITS = 0.75
 
 def equation_latex(equation: Equation) -> str:
     """One line if that fits. Otherwise the relations stand one under another."""
-    whole = Math(chain_text(equation), chain_latex(equation))
+    whole = on_one_line(equation)
     if measure(whole.text) <= DISPLAY and not has_reasons(equation):
         return rf"\[ {_broken(whole, DISPLAY)[0]} \]"
     left = measure(equation.left.text)

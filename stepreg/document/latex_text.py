@@ -4,8 +4,8 @@ import math
 import re
 import unicodedata
 
-from stepreg.algebra.symbols import ACCENTS, COMMANDS, escape_latex
-from stepreg.document.characters import RAISED, one_line
+from stepreg.algebra.symbols import COMMANDS, escape_latex
+from stepreg.document.characters import ACCENT_NAMES, RAISED, one_line
 from stepreg.document.nodes import Inline, Math, Span, Styled, spans
 from stepreg.document.tex import with_words
 
@@ -33,7 +33,6 @@ NATIVE = re.compile(
     "[\xa0-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017eȘșȚț–—‘’“”„…•†‡‰€™]"
 )
 LOWERED = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₓ"
-ACCENT_NAMES = {accent: name for name, accent in ACCENTS.items()}
 
 #: A run of raised or of lowered characters, a variable with an accent, or one character.
 PIECE = re.compile(

@@ -122,12 +122,6 @@ def has_reasons(equation: Equation) -> bool:
     return any(link.reason for link in equation.links)
 
 
-def chain_text(equation: Equation) -> str:
-    """The whole chain on one line, without its reasons."""
-    links = (f"{link.relation} {link.right.text}" for link in equation.links)
-    return " ".join([equation.left.text, *links])
-
-
 def chain_lines(equation: Equation) -> list[list[Link]]:
     """The links of a broken chain, a line each. Short ones, such as `= 43/35 ≈ 1.229`, pair up."""
     lines: list[list[Link]] = []

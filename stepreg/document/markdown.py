@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from stepreg.document.characters import one_line
 from stepreg.document.files import Attachments
-from stepreg.document.layout import chain_lines, chain_text, columns, has_reasons
+from stepreg.document.layout import chain_lines, columns, has_reasons
 from stepreg.document.nodes import (
     Block,
     Details,
@@ -26,7 +26,7 @@ from stepreg.document.nodes import (
     plain,
     spans,
 )
-from stepreg.document.tex import chain_latex, for_the_web, linked, matrix_tex, sum_lines
+from stepreg.document.tex import for_the_web, linked, matrix_tex, on_one_line, sum_lines
 
 #: What Markdown obeys anywhere in a line, and what it obeys at the start of one.
 MARKUP = re.compile(r"[\\`*\[\]<$|~#]|&(?=[#\w])|(?<![^\W_])_|_(?![^\W_])")
@@ -119,8 +119,9 @@ def _display(latex: str) -> str:
 
 
 def _chain(equation: Equation) -> str:
-    if len(chain_text(equation)) <= LONGEST_LINE or not equation.links:
-        return chain_latex(equation)
+    whole = on_one_line(equation)
+    if len(whole.text) <= LONGEST_LINE or not equation.links:
+        return whole.latex
     lines = [linked(*line) for line in chain_lines(equation)]
     parts = [part for line in lines for part in sum_lines(line, LONGEST_LINE / len(line.text))]
     body = r" \\ &".join(parts)

@@ -32,9 +32,10 @@ def linked(*links: Link) -> Math:
     return Math(" ".join(texts), " ".join(sources))
 
 
-def chain_latex(equation: Equation) -> str:
-    """The whole chain on one line, without its reasons."""
-    return f"{equation.left.latex} {linked(*equation.links).latex}".rstrip()
+def on_one_line(equation: Equation) -> Math:
+    """The whole chain, without its reasons."""
+    left, right = equation.left, linked(*equation.links)
+    return Math(f"{left.text} {right.text}".rstrip(), f"{left.latex} {right.latex}".rstrip())
 
 
 def matrix_tex(matrix: Matrix) -> str:

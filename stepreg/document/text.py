@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from stepreg.document.layout import chain_lines, chain_text, has_reasons
+from stepreg.document.layout import chain_lines, has_reasons
 from stepreg.document.nodes import (
     Block,
     Details,
@@ -19,6 +19,7 @@ from stepreg.document.nodes import (
     Styled,
     Table,
 )
+from stepreg.document.tex import linked, on_one_line
 from stepreg.document.text_tables import matrix_lines, table_lines
 from stepreg.document.typewriter import (
     TIE,
@@ -122,7 +123,7 @@ def _items(items: Items, writer: Typewriter, room: int) -> list[str]:
 
 def _equation(equation: Equation, writer: Typewriter, room: int) -> list[str]:
     """One line if that fits. Otherwise the relations stand one under another."""
-    whole = writer.type(chain_text(equation))
+    whole = writer.type(on_one_line(equation).text)
     if width(whole) <= room and not has_reasons(equation):
         return [whole]
     left, lines = writer.type(equation.left.text), chain_lines(equation)
@@ -136,9 +137,8 @@ def _equation(equation: Equation, writer: Typewriter, room: int) -> list[str]:
 
 
 def _links(links: list[Link], writer: Typewriter, room: int) -> list[str]:
-    first, *rest = links
-    right = " ".join([first.right.text, *(f"{link.relation} {link.right.text}" for link in rest)])
-    return _sum(writer.type(right), writer.type(first.relation) + " ", room)
+    relation, right = linked(*links).text.split(" ", 1)
+    return _sum(writer.type(right), writer.type(relation) + " ", room)
 
 
 def _sum(typed: str, label: str, room: int) -> list[str]:

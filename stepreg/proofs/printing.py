@@ -12,8 +12,7 @@ from stepreg.algebra.printing import (
 )
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.document import Equation, Link, Math, Span
-from stepreg.document.layout import chain_text
-from stepreg.document.tex import chain_latex
+from stepreg.document.tex import on_one_line
 from stepreg.proofs.notation import Matrix, ones
 from stepreg.proofs.proof import Statement
 
@@ -136,7 +135,7 @@ def equation(statement: Statement) -> Equation:
 
 def stated(statement: Statement) -> Math:
     """A statement to put inside a sentence."""
-    return Math(chain_text(equation(statement)), chain_latex(equation(statement)))
+    return on_one_line(equation(statement))
 
 
 def prose(words: str) -> list[Span]:
