@@ -1,12 +1,9 @@
 """Columns that are combinations of earlier ones, and so have no coefficient of their own."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from stepreg.model.design import Design
-from stepreg.model.inputs import Floats
 
 #: A column that was itself computed in floats, or saved to 15 digits, is off by about this share.
 ROUNDING = 1e-14
@@ -41,29 +38,3 @@ def formed_alike(design: Design, i: int, j: int) -> bool:
     first, second = ({name for part in each for name in part.variable.inputs} for each in parts)
     is_formed = len(parts[1]) > 1 or parts[1][0].variable.transform is not None
     return is_formed and bool(first & second)
-
-
-def suspects(factor: Floats, shifts: Floats) -> Iterator[Dependency]:
-    """Columns that floats cannot tell from combinations of earlier ones.
-
-    `factor` is the R of X = QR, after `shifts` were taken from the columns of X. Each column in
-    turn is cleared of those before it (Gram–Schmidt), while the rows below R keep the account.
-    """
-    p = len(factor)
-    spreads = np.hypot.reduce(factor, axis=0)
-    sizes = np.hypot(spreads, shifts * factor[0, 0])
-    work = np.vstack([factor, np.eye(p)])
-    work[p] -= shifts
-    least_share = 1.0
-    for j in range(p):
-        own, multiples = np.hypot.reduce(work[:p, j]), -work[p : p + j, j]
-        noise = ROUNDING * (sizes[j] + abs(multiples) @ sizes[:j])
-        if own <= min(SUSPECT * spreads[j], 100 * noise):
-            relation = needed(dict(enumerate(multiples.tolist())), list(sizes), sizes[j])
-            yield Dependency(j, relation, is_sudden=own <= FALL * least_share * spreads[j])
-        else:
-            least_share = min(least_share, own / spreads[j])
-            unit = work[:, j] / own
-            used = np.flatnonzero(unit)  # R is a triangle, so most of the column is 0
-            top = used[used < p]
-            work[used, j + 1 :] -= np.outer(unit[used], unit[top] @ work[top, j + 1 :])

@@ -31,8 +31,7 @@ def solve_exactly(design: Design) -> ExactSolution | None:
     if p > MOST_COLUMNS or n * p * p > MOST_WORK or n * p > MOST_CELLS:
         return None
     y, x, weights = _exact_columns(design)
-    ones = [ExactColumn(np.ones(n, dtype=object))] * design.intercept
-    columns = [_Scaled.of(column) for column in (*ones, *x, y)]
+    columns = [_Scaled.of(column) for column in (*x, y)]
     scaled_weights = None if weights is None else _Scaled.of(weights)
     weight_bits = scaled_weights.bits * p // 2 if scaled_weights else 0
     if (p**3 + n) * (sum(column.bits for column in columns) + weight_bits) ** 2 > MOST_DIGIT_WORK:
@@ -41,9 +40,9 @@ def solve_exactly(design: Design) -> ExactSolution | None:
 
 
 def _exact_columns(design: Design) -> tuple[ExactColumn, list[ExactColumn], ExactColumn | None]:
-    """y, the predictors and the weights."""
+    """y, X and the weights."""
     typed, weights = TypedCases(design.sample.cases), design.sample.weights
-    y, x = typed.numbers(design.asked.response), [typed.column(each) for each in design.columns]
+    y, x = typed.numbers(design.asked.response), typed.matrix(design)
     if weights is None:
         return y, x, None
     return y, x, typed.numbers(weights.tree) if weights.tree else ExactColumn.of(weights.values)

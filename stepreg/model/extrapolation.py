@@ -18,16 +18,10 @@ def ways_outside(model: Model, cases: Cases, leverages: Floats) -> dict[str, Mas
     """Each way in words, with the cases that it applies to."""
     ways = dict(_beyond_ranges(model, cases)) | dict(_against_dependencies(model, cases))
     if len(cases.inputs) > 1 and model.k > 1:
-        unusual = leverages > _largest_leverage(model) * (1 + 1e-9)
+        unusual = leverages > model.leverages_as_new.max() * (1 + 1e-9)
         hidden = unusual & ~any_of(ways.values(), len(cases))
         ways["this combination of values is further out than any in the data"] = hidden
     return {way: rows for way, rows in ways.items() if rows.any()}
-
-
-def _largest_leverage(model: Model) -> float:
-    """With the weights taken out, since a new case's leverage has none in it."""
-    weights = model.design.weights
-    return (model.numeric.leverages / (1 if weights is None else weights)).max()
 
 
 def _beyond_ranges(model: Model, cases: Cases) -> Iterator[tuple[str, Mask]]:

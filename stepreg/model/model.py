@@ -68,6 +68,12 @@ class Model:
         """The columns that were left out as combinations of others."""
         return tuple(self.full_design.names[each.position] for each in self.dependencies)
 
+    @property
+    def leverages_as_new(self) -> Floats:
+        """x'(X'WX)⁻¹x for each row: its leverage without its weight, as a new case's is."""
+        weights = self.design.weights
+        return self.numeric.leverages / (1 if weights is None else weights)
+
     @cached_property
     def notes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(notes_on(self.full_design, self._solved)))

@@ -110,8 +110,7 @@ class Point:
 
     @cached_property
     def exact(self) -> list[Real]:
-        typed, ones = TypedCases(self.new.cases), [Real.of(1)] * self._design.intercept
-        return ones + [typed.column(column)[0] for column in self._design.columns]
+        return [column[0] for column in TypedCases(self.new.cases).matrix(self._design)]
 
     @property
     def weight(self) -> Real:

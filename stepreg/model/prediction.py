@@ -27,9 +27,8 @@ def predictions(new: NewRows, question: Question, weights: Floats | None) -> dic
 
 def own_predictions(model: Model, question: Question) -> dict[str, Floats]:
     """The same for the rows that the model was fitted to, each with its own weight."""
-    found, weights = model.numeric, model.design.weights
-    leverages = found.leverages / (1 if weights is None else weights)
-    return _intervals(model.sheet(question), found.fitted, leverages, weights)
+    fitted, weights = model.numeric.fitted, model.design.weights
+    return _intervals(model.sheet(question), fitted, model.leverages_as_new, weights)
 
 
 def _intervals(

@@ -9,7 +9,6 @@ from functools import cached_property
 
 import numpy as np
 
-from stepreg.algebra.column import ExactColumn
 from stepreg.model.design import Design
 from stepreg.model.exact import ExactSolution
 from stepreg.model.inputs import Floats
@@ -106,8 +105,7 @@ class RoundedSolution(Solution):
         self.sse, self.ssr, self.sst = map(float, (exact.sse, exact.sst - exact.sse, exact.sst))
 
     def at(self, matrix: Floats, typed: TypedCases) -> tuple[Floats, Floats]:
-        ones = [ExactColumn(np.ones(len(matrix), dtype=object))] * self.design.intercept
-        return self.exact.at(ones + [typed.column(column) for column in self.design.columns])
+        return self.exact.at(typed.matrix(self.design))
 
     @cached_property
     def fitted(self) -> Floats:

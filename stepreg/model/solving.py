@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from stepreg.errors import InputError
-from stepreg.model.dependencies import ROUNDING, Dependency, suspects
+from stepreg.model.dependencies import ROUNDING, Dependency
 from stepreg.model.design import Design
 from stepreg.model.exact import solve_exactly
-from stepreg.model.inputs import Positions
 from stepreg.model.numeric import Centred, FloatSolution, triangle
 from stepreg.model.solution import RoundedSolution, Solution
+from stepreg.model.suspects import dependencies_in
 from stepreg.model.wording import number_text
-from stepreg.phrases import listed
 
 #: Up to this many numbers in X, the exact solver takes only milliseconds.
 SMALL = 10_000
 #: The factor by which floats may magnify their rounding, on small data and on large.
 SMALL_LOSS, LARGE_LOSS = 1e3, 1e6
-#: A dependency that is too large to test exactly is tested on about this many rows.
-TESTED_ROWS = 1_000
 
 
 @dataclass(frozen=True)
@@ -105,9 +102,7 @@ def _by_qr(centred: Centred) -> Solved:
     design, factor = centred.design, centred.by_qr()
     if not np.isfinite(factor).all():
         raise InputError("These numbers are too large for floats. Rescale the columns.")
-    suspected = suspects(factor[:-1, :-1], centred.shifts[:-1])
-    found = [_confirmed(each, design) for each in suspected]
-    if found:
+    if found := dependencies_in(design, factor[:-1, :-1], centred.shifts[:-1]):
         positions = [each.position for each in found]
         centred = Centred(_without(design, found), np.delete(centred.shifts, positions))
         factor = triangle(np.delete(factor, positions, axis=1))
@@ -118,38 +113,6 @@ def _by_qr(centred: Centred) -> Solved:
         factor[-1, -1] = 0
     solution = FloatSolution(centred, factor)
     return Solved(solution, found, _trusted_digits(solution))
-
-
-def _confirmed(suspect: Dependency, design: Design) -> Dependency:
-    """A suspect, tested exactly on its own columns. If it is innocent, floats cannot fit it."""
-    positions = [j - design.intercept for j in (*suspect.multiples, suspect.position)]
-    own = design.with_columns([j for j in positions if j >= 0])
-    if exact := solve_exactly(own):
-        if exact.dependencies:
-            return replace(suspect, is_exact=exact.dependencies[0].is_exact)
-    elif suspect.is_sudden:
-        exact = solve_exactly(own.with_rows(_telling_rows(suspect, design)))
-        if not exact or any(each.position == own.p - 1 for each in exact.dependencies):
-            return suspect
-    raise InputError(_too_alike(own))
-
-
-def _telling_rows(suspect: Dependency, design: Design) -> Positions:
-    """The rows that break a relation the most, and others from all over the data."""
-    columns = (1.0,) * design.intercept + design.x
-    combination = sum(multiple * columns[j] for j, multiple in suspect.multiples.items())
-    worst = np.argsort(np.abs(columns[suspect.position] - combination))[-TESTED_ROWS // 2 :]
-    return np.union1d(worst, np.linspace(0, design.n - 1, TESTED_ROWS // 2).astype(int))
-
-
-def _too_alike(design: Design) -> str:
-    """The design holds a column, last, and those that it nearly depends on."""
-    *others, name = [column.name for column in design.columns]
-    return (
-        f"{name} is so close to a combination of {listed(others) or 'a constant'} that floats "
-        "cannot tell them apart, and the model is too large to solve exactly. Leave it out, with "
-        "any higher powers, or subtract a number near the mean first, as in I((year - 2010)^2)."
-    )
 
 
 def _without(design: Design, dependencies: list[Dependency]) -> Design:

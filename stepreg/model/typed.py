@@ -9,6 +9,7 @@ import numpy as np
 from stepreg.algebra.column import ExactColumn
 from stepreg.algebra.functions import FUNCTIONS
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
+from stepreg.model.design import Design
 from stepreg.model.inputs import Cases
 from stepreg.model.variables import Column, Part
 from stepreg.syntax.formula import CONDITIONS
@@ -26,7 +27,12 @@ class TypedCases:
         self.cases = cases
         self._known: dict[Expr, ExactColumn] = {}
 
-    def column(self, column: Column) -> ExactColumn:
+    def matrix(self, design: Design) -> list[ExactColumn]:
+        """The columns of X, with its column of ones."""
+        ones = [ExactColumn(np.ones(len(self.cases), dtype=object))] * design.intercept
+        return ones + [self._column(column) for column in design.columns]
+
+    def _column(self, column: Column) -> ExactColumn:
         return reduce(operator.mul, map(self._part, column.parts))
 
     def _part(self, part: Part) -> ExactColumn:
