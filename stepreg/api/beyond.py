@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from stepreg.algebra.tree import Apply, Symbol
-from stepreg.api.fit import Fit, fit
-from stepreg.api.selection import model_of
+from stepreg.api.fit import Fit, fit, model_of
 from stepreg.data import Table, read_table
 from stepreg.errors import InputError
 from stepreg.report.lowess import Lowess
 from stepreg.report.reweighted import Huber, Logistic
 from stepreg.syntax.formula import parse_model, spell
-from stepreg.syntax.grammar import Text
+from stepreg.syntax.grammar import TILDE, Text
 
 
 def huber(
@@ -82,4 +80,4 @@ def _with_event(formula: str, table: Table) -> str:
             f"Logistic regression needs two outcomes, but {column.name} has {len(labels)}. "
             f"Say which counts as 1, as in {event}."
         )
-    return f"{event} ~{re.split('[~˜∼]', formula, maxsplit=1)[1]}"
+    return f"{event} ~{TILDE.split(formula, maxsplit=1)[1]}"

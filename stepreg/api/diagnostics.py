@@ -110,5 +110,4 @@ class Diagnostics(DiagnosticPlots):
     def _by_row(self, values: Any, columns: Sequence[str]) -> pd.DataFrame:
         import pandas as pd
 
-        rows = pd.Index(self.model.design.rows, name="row", copy=True)
-        return pd.DataFrame(values, rows, list(columns), copy=False)
+        return pd.DataFrame(values, self._rows(), list(columns), copy=False)

@@ -18,7 +18,7 @@ from stepreg.data.frames import check_aligned
 from stepreg.errors import InputError
 from stepreg.formulas import Question
 from stepreg.formulas.graph import predictor_names
-from stepreg.model import build_model
+from stepreg.model import Model, build_model
 from stepreg.working import Working, explain
 from stepreg.working.comparison import Comparison
 from stepreg.working.identities import Identities
@@ -114,3 +114,12 @@ def compare(small: Fit, large: Fit, *, alpha: float = 0.05, digits: int = 4) -> 
     if not (isinstance(small, Fit) and isinstance(large, Fit)):
         raise InputError('compare takes two fits, as in compare(fit("y ~ a", data), larger_fit).')
     return Comparison(small.model, large.model, Question.of(alpha=alpha, digits=digits))
+
+
+def model_of(formula: str | Fit, data: Any, weights: Any) -> Model:
+    """The model of a fit that has been made already, or of a formula and its data."""
+    if not isinstance(formula, Fit):
+        return fit(formula, data, weights=weights).model
+    if data is not None or weights is not None:
+        raise InputError("A fit has its own data and weights. Give any other option by its name.")
+    return formula.model

@@ -2,33 +2,24 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from stepreg.algebra.real import Real
 from stepreg.api.checking import OPTIONS
 from stepreg.api.quantities import Named
+from stepreg.api.stated import read_column, read_exactly, read_sign, read_stated
 from stepreg.document import Document, Note
 from stepreg.errors import InputError
 from stepreg.formulas import Question, Sheet
-from stepreg.formulas.names import askable
 from stepreg.marking import Checked, check
-from stepreg.marking.reading import Bounds, read_number
 from stepreg.working import Working
 from stepreg.working.solving import Problem, Stated, given_table, notes_for, solution
-from stepreg.working.solving.ranges import Range
 
 if TYPE_CHECKING:
     from stepreg.api.fit import Fit
 
 SUMS = ("n", "sum_x", "sum_y", "sum_xx", "sum_yy", "sum_xy")
-SIGNS = {"1": 1, "+1": 1, "+": 1, "positive": 1, "-1": -1, "-": -1, "negative": -1}
-
-#: Products of a few numbers of this size, or of its reciprocal, still fit in a float.
-LARGEST = 1e30
 
 
 class Given(Named):
@@ -84,12 +75,11 @@ class Given(Named):
                 "Summary numbers have no rows. Give the point itself: observed=15, with "
                 "--at x=4 or at={'x': 4}."
             )
-        at = {str(x): _exactly(str(x), value) for x, value in (question.at or {}).items()}
+        at = {str(x): read_exactly(str(x), value) for x, value in (question.at or {}).items()}
         return Problem(self._stated, question, at, self._sign)
 
-    def __dir__(self) -> list[str]:
-        sheet = self.sheet
-        return [*super().__dir__(), *(name for name in askable(sheet.graph) if name in sheet)]
+    def _sheet(self) -> Sheet:
+        return self.sheet
 
     def _shown(self) -> Document:
         try:
@@ -113,11 +103,11 @@ def given(**numbers: Any) -> Given | Fit:
     >>> given(r=0.8, sd_x=2, sd_y=5, mean_x=10, mean_y=50).b0
     30.0
     """
-    options, sign = _taken(numbers, OPTIONS), _sign(numbers.pop("sign", None))
+    options, sign = _taken(numbers, OPTIONS), read_sign(numbers.pop("sign", None))
     if "x0" in numbers:  # the working's own name for the point of prediction
         options.setdefault("at", {"x": numbers.pop("x0")})
     data = _taken(numbers, [name for name in numbers if re.fullmatch(r"y|x[0-9]*", name)])
-    stated = {name: _stated(name, typed) for name, typed in numbers.items()}
+    stated = {name: read_stated(name, typed) for name, typed in numbers.items()}
     if data and not (stated or options):
         return _fitted(data)
     if not (data or stated):
@@ -129,54 +119,10 @@ def _taken(keywords: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
     return {name: keywords.pop(name) for name in names if name in keywords}
 
 
-def _sign(typed: Any) -> int:
-    text = str(typed).strip().lower().replace("−", "-").removesuffix(".0")
-    if typed is not None and text not in SIGNS:
-        raise InputError(f"sign is the sign of the slope: 1 or -1, and not '{text[:40]}'.")
-    return SIGNS.get(text, 0)
-
-
-def _stated(name: str, typed: Any) -> Stated:
-    try:
-        reading = read_number(typed)
-    except InputError as error:
-        raise InputError(f"{name[:60]}: {error}") from None
-    text = str(typed).strip()
-    if reading is None:
-        raise InputError(f"{name[:60]} has no value. Give one, or leave it out to have it found.")
-    if isinstance(reading, Bounds):
-        return Stated(text, None, between=Range(reading.low, reading.high))
-    is_p_value = name.lower().startswith("p") or name.lower().endswith("_p")
-    if abs(reading.value) > LARGEST or (0 < abs(reading.value) < 1 / LARGEST and not is_p_value):
-        raise InputError(f"{name[:60]} = {text} is out of range: sizes run from 1e-30 to 1e30.")
-    if reading.figures is not None:
-        return Stated(text, Real.of(reading.value), reading.unit)
-    simple = Fraction(reading.value).limit_denominator(10**6)
-    if math.isclose(simple, reading.value, rel_tol=1e-15):
-        return Stated(text, Real.of(simple))
-    return Stated(text, Real.of(reading.value, is_exact=False))
-
-
-def _exactly(name: str, typed: Any) -> Real:
-    value = _stated(name, typed).value
-    if value is None:
-        raise InputError(f"{name} needs a number, and not '{typed}'.")
-    return value
-
-
-def _column(name: str, typed: Any) -> list[float]:
-    """Numbers set apart by spaces or semicolons or, where there are none of those, by commas."""
-    cells = typed if isinstance(typed, Iterable) else [typed]
-    if isinstance(typed, str):
-        text = typed.strip("[]() \n")
-        cells = re.split(r",?[\s;]+" if re.search(r"[\s;]", text) else ",", text)
-    return [float(_exactly(name, cell)) for cell in cells]
-
-
 def _fitted(data: Mapping[str, Any]) -> Fit:
     from stepreg.api.fit import fit
 
-    columns = {name: _column(name, typed) for name, typed in data.items()}
+    columns = {name: read_column(name, typed) for name, typed in data.items()}
     if "y" not in columns or len(columns) == 1 or min(map(len, columns.values())) < 2:
         raise InputError(
             'x and y are for data, as in x="1 2 3" y="2 4 5". To predict at one x, use --at x=4 '

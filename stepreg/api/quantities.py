@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from stepreg.api.base import FitBase
 from stepreg.errors import InputError
-from stepreg.formulas import Question
+from stepreg.formulas import Question, Sheet
 from stepreg.formulas.names import askable
 from stepreg.working.reach import within_reach
 
@@ -74,6 +74,13 @@ class Named(ABC):
     @abstractmethod
     def value(self, name: str, **options: Any) -> float: ...
 
+    @abstractmethod
+    def _sheet(self) -> Sheet: ...
+
+    def __dir__(self) -> list[str]:
+        sheet = self._sheet()
+        return [*super().__dir__(), *(name for name in askable(sheet.graph) if name in sheet)]
+
     def __getattr__(self, name: str) -> float:
         if name.startswith("_") or name == "model":
             raise AttributeError(name)
@@ -122,6 +129,5 @@ class Quantities(FitBase, Named):
         """The rows of the table that were left out, counted from 1."""
         return list(self.model.design.dropped_rows)
 
-    def __dir__(self) -> list[str]:
-        sheet = self.model.sheet()
-        return [*super().__dir__(), *(name for name in askable(sheet.graph) if name in sheet)]
+    def _sheet(self) -> Sheet:
+        return self.model.sheet()

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from stepreg.api.fit import Fit, fit
-from stepreg.errors import InputError
+from stepreg.api.fit import Fit, model_of
 from stepreg.model import Model
 from stepreg.report import boxcox, selection, subsets
 
@@ -75,12 +74,3 @@ def best_subsets(
     ['x1', 'x2']
     """
     return BestSubsets(model_of(formula, data, weights), best, criterion)
-
-
-def model_of(formula: str | Fit, data: Any, weights: Any) -> Model:
-    """The model of a fit that has been made already, or of a formula and its data."""
-    if not isinstance(formula, Fit):
-        return fit(formula, data, weights=weights).model
-    if data is not None or weights is not None:
-        raise InputError("A fit has its own data and weights. Give any other option by its name.")
-    return formula.model

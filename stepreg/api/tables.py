@@ -91,8 +91,7 @@ class Tables(FitBase):
         import pandas as pd
 
         results = prediction.own_predictions(self.model, question)
-        rows = pd.Index(self.model.design.rows, name="row", copy=True)
-        return _noted(pd.DataFrame(results | {"extrapolation": False, "note": ""}, index=rows))
+        return _noted(pd.DataFrame(results | {"extrapolation": False, "note": ""}, self._rows()))
 
     def _at_new(self, new: Any, question: Question, weights: Any) -> pd.DataFrame:
         import pandas as pd

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from stepreg.cli.options import add_reading, emit, table_from
+from stepreg.cli.options import add_json, add_reading, emit, table_from
 from stepreg.data import DATASETS, Dataset, dataset, read_table
 from stepreg.data import Table as DataTable
 from stepreg.document import Block, Document, Note, Paragraph, Styled, Table
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("name", nargs="?", metavar="NAME", help="a data set, or a file of your own")
     add_reading(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="save the data as a .csv file")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_json(parser)
 
 
 def run(args: Namespace) -> int:

@@ -12,6 +12,7 @@ from stepreg.document import Document
 from stepreg.document.terminal import write
 from stepreg.errors import InputError
 from stepreg.phrases import listed
+from stepreg.syntax.grammar import TILDE
 
 if TYPE_CHECKING:
     from stepreg.api.fit import Fit
@@ -69,7 +70,7 @@ def fit_from(args: Namespace) -> Fit:
             f'The data comes before the formula: {args.formula or "DATA"} "{args.data}".'
         )
     table = table_from(args.data, args)
-    if not re.search("[~˜∼]", args.formula):
+    if not TILDE.search(args.formula):
         raise InputError(
             "After the data, give a formula in quotation marks: the response, then ~, then the "
             f'predictors, as in "marks ~ hours". The columns are {listed(table.names, 25)}.'
@@ -145,6 +146,10 @@ def add_output(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="save as .html, .md, .tex, .txt or .json"
     )
+    add_json(parser)
+
+
+def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 

@@ -64,9 +64,17 @@ def _named_lists(text: str) -> list[list[str]]:
     for line in filter(str.strip, io.StringIO(text)):
         if not (parts := _LIST.fullmatch(line.strip())):
             return []
-        gap = r"[,;]?\s+|;" if re.search(r"[\s;]", parts[2].strip()) else ","
-        rows.append([parts[1], *re.split(gap, parts[2].strip())])
+        rows.append([parts[1], *list_items(parts[2].strip())])
     return rows
+
+
+def list_items(text: str) -> list[str]:
+    """Numbers set apart by spaces or semicolons or, where there are none of those, by commas.
+
+    >>> list_items("1,5; 2, 3"), list_items("1,5,2")
+    (['1,5', '2', '3'], ['1', '5', '2'])
+    """
+    return re.split(r"\s*;\s*|,?\s+" if re.search(r"[\s;]", text) else ",", text)
 
 
 def _points(text: str) -> list[list[str]]:

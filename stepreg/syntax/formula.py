@@ -13,6 +13,7 @@ from stepreg.syntax.grammar import (
     NAME,
     QUOTATION,
     RELATIONS,
+    TILDE,
     Text,
     check_depth,
     error_at,
@@ -64,7 +65,7 @@ def parse_model(text: str, columns: tuple[str, ...] = ()) -> ModelFormula:
     >>> [(sign, spell(piece)) for sign, piece in formula.pieces]
     [('+', 'log(`Height (cm)`)'), ('-', '1')]
     """
-    if not re.search("[~˜∼]", text):
+    if not TILDE.search(text):
         raise InputError(
             "A formula has the response, then ~, then the predictors, such as "
             f'"marks ~ hours". There is no ~ in {text[:80]!r}.'

@@ -20,6 +20,8 @@ MAX_LENGTH, MAX_DEPTH, MAX_DIGITS = 10_000, 100, 400
 #: A name that needs no backticks: Sepal.Length, b1, x̄.
 NAME = r"(?![Σ⁰¹²³⁴-⁹])[^\W\d](?:[^\WΣ⁰¹²³⁴-⁹]|[.\u0300-\u036f])*"
 QUOTATION = r"""`[^`]*`|"[^"]*"|'[^']*'"""
+#: The ~ of a formula, or what a word processor or a PDF file puts in its place.
+TILDE = re.compile("[~˜∼]")
 
 # Factors that touch are multiplied, as in 2(3 + 4). The rules leave out the doubtful cases:
 # a number as the second factor (1 234), and touching factors below a division (1/2x).

@@ -15,7 +15,7 @@ from stepreg.proofs.checking.atoms import CannotCheck, Scalar
 from stepreg.proofs.checking.moments import scalar
 from stepreg.proofs.checking.normal_form import NormalForm
 from stepreg.proofs.checking.signs import Signs
-from stepreg.proofs.claims.examples import MAX_BITS
+from stepreg.proofs.claims.examples import is_too_long
 from stepreg.proofs.claims.reading import Claim
 from stepreg.proofs.notation import Letter
 
@@ -120,7 +120,7 @@ def _exceeds(big: Scalar, small: Scalar) -> bool:
 def _terms(value: Scalar) -> float:
     """At most how many terms a value multiplies out to."""
     if value.is_Rational:
-        return math.inf if max(value.p.bit_length(), value.q.bit_length()) > MAX_BITS else 1
+        return math.inf if is_too_long(value) else 1
     if value.is_Pow:
         terms, exponent = max(2, _terms(value.base)), math.ceil(abs(value.exp))
         if terms > MAX_TERMS or exponent > MAX_EXPONENT:

@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from numbers import Rational
 
 from stepreg.algebra.functions import FUNCTIONS
 from stepreg.algebra.real import Real
@@ -78,6 +79,10 @@ def examples(claim: Claim) -> Iterator[Example]:
             )
 
 
+def is_too_long(number: Rational) -> bool:
+    return max(abs(int(number.numerator)), int(number.denominator)).bit_length() > MAX_BITS
+
+
 def _data_sets() -> Iterator[tuple[list[int], list[int]]]:
     yield from FRIENDLY
     draw = random.Random(0).randint
@@ -102,7 +107,7 @@ class _Data:
         key = (id(tree), 0 if is_total else row)
         if key not in self._values:
             value = self._worked_out(tree, row)
-            if max(value.q.numerator.bit_length(), value.q.denominator.bit_length()) > MAX_BITS:
+            if is_too_long(value.q):
                 raise OverflowError
             self._values[key] = value
         return self._values[key]

@@ -20,6 +20,7 @@ from stepreg.document import (
     Styled,
     Table,
 )
+from stepreg.document.json_text import json_number
 from stepreg.proofs.claims.examples import Example
 from stepreg.proofs.claims.reading import Claim
 from stepreg.proofs.notation import line_graph
@@ -52,9 +53,9 @@ def false(claim: Claim, example: Example) -> Result:
     record = {
         "data": example.columns,
         "row": example.row,
-        "quantities": {name: float(value) for name, value in example.numbers.items()},
-        "left": _floats(example.left),
-        "right": _floats(example.right),
+        "quantities": {name: json_number(value) for name, value in example.numbers.items()},
+        "left": _numbers(example.left),
+        "right": _numbers(example.right),
     }
     return _result(claim, False, blocks, counterexample=record)
 
@@ -139,5 +140,5 @@ def _links(value: Real) -> list[Link]:
     return [Link("=", math(Number(ending)))] if ending else [exact, nearly]
 
 
-def _floats(value: Real | list[list[Real]]) -> Any:
-    return float(value) if isinstance(value, Real) else [list(map(float, row)) for row in value]
+def _numbers(value: Real | Sequence[Any]) -> Any:
+    return json_number(value) if isinstance(value, Real) else list(map(_numbers, value))

@@ -13,7 +13,7 @@ from stepreg.errors import InputError
 from stepreg.proofs.checking.atoms import CannotCheck
 from stepreg.proofs.checking.normal_form import NormalForm
 from stepreg.proofs.checking.signs import Signs
-from stepreg.proofs.claims.examples import HOLDS, MAX_BITS, Example
+from stepreg.proofs.claims.examples import HOLDS, Example, is_too_long
 from stepreg.proofs.claims.reading import Claim
 from stepreg.proofs.notation import I_n, I_p, rewritten
 from stepreg.proofs.proof import Statement
@@ -97,7 +97,7 @@ def _value(tree: Expr, given: Mapping[str, Any]) -> Any:
         except sympy.ShapeError:
             raise Misshapen from None
     for entry in value if value.is_Matrix else [value]:
-        if not entry.is_Rational or max(entry.p.bit_length(), entry.q.bit_length()) > MAX_BITS:
+        if not entry.is_Rational or is_too_long(entry):
             raise ArithmeticError
     return value[0] if value.is_Matrix and value.shape == (1, 1) else value
 

@@ -1,0 +1,61 @@
+"""Reading the numbers that a problem states, as they were typed."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from stepreg.algebra.real import Real
+from stepreg.data.splitting import list_items
+from stepreg.errors import InputError
+from stepreg.marking.reading import Bounds, read_number
+from stepreg.working.solving import Stated
+from stepreg.working.solving.ranges import Range
+
+SIGNS = {"1": 1, "+1": 1, "+": 1, "positive": 1, "-1": -1, "-": -1, "negative": -1}
+
+#: Products of a few numbers of this size, or of its reciprocal, still fit in a float.
+LARGEST = 1e30
+
+
+def read_sign(typed: Any) -> int:
+    text = str(typed).strip().lower().replace("−", "-").removesuffix(".0")
+    if typed is not None and text not in SIGNS:
+        raise InputError(f"sign is the sign of the slope: 1 or -1, and not '{text[:40]}'.")
+    return SIGNS.get(text, 0)
+
+
+def read_stated(name: str, typed: Any) -> Stated:
+    try:
+        reading = read_number(typed)
+    except InputError as error:
+        raise InputError(f"{name[:60]}: {error}") from None
+    text = str(typed).strip()
+    if reading is None:
+        raise InputError(f"{name[:60]} has no value. Give one, or leave it out to have it found.")
+    if isinstance(reading, Bounds):
+        return Stated(text, None, between=Range(reading.low, reading.high))
+    is_p_value = name.lower().startswith("p") or name.lower().endswith("_p")
+    if abs(reading.value) > LARGEST or (0 < abs(reading.value) < 1 / LARGEST and not is_p_value):
+        raise InputError(f"{name[:60]} = {text} is out of range: sizes run from 1e-30 to 1e30.")
+    if reading.figures is not None:
+        return Stated(text, Real.of(reading.value), reading.unit)
+    simple = Fraction(reading.value).limit_denominator(10**6)
+    if math.isclose(simple, reading.value, rel_tol=1e-15):
+        return Stated(text, Real.of(simple))
+    return Stated(text, Real.of(reading.value, is_exact=False))
+
+
+def read_exactly(name: str, typed: Any) -> Real:
+    value = read_stated(name, typed).value
+    if value is None:
+        raise InputError(f"{name} needs a number, and not '{typed}'.")
+    return value
+
+
+def read_column(name: str, typed: Any) -> list[float]:
+    """Data, as a list or as text such as "1 2 3"."""
+    cells = typed if isinstance(typed, Iterable) else [typed]
+    if isinstance(typed, str):
+        cells = list_items(typed.strip("[]() \n"))
+    return [float(read_exactly(name, cell)) for cell in cells]
