@@ -45,8 +45,9 @@ class Lowess(Result):
     def iterations(self) -> pd.DataFrame:
         return frame(self._passes())
 
-    def predict(self, x: ArrayLike) -> Floats:
-        """The curve's height at values of the predictor, as plotted. NaN beyond the data."""
+    def predict(self, x: ArrayLike | None = None) -> Floats:
+        """The curve's height at values of x as plotted, or else at each row. NaN beyond them."""
+        x = self._model.design.x[0] if x is None else x
         try:
             return np.interp(
                 np.asarray(x, float), self._smooth.x, self._smooth.fitted, np.nan, np.nan

@@ -67,8 +67,10 @@ class Reweighted(Result):
         table = pd.concat([coefficients, pd.DataFrame(self._by_iteration)], axis=1)
         return table.rename_axis("iteration")
 
-    def predict(self, new: Any) -> Floats:
-        """The fitted values for new rows, or for one row as a dict such as `{"x": 5}`."""
+    def predict(self, new: Any = None) -> Floats:
+        """The fitted values for new rows, for one such as `{"x": 5}`, or else for the data."""
+        if new is None:
+            return self._model.design.matrix @ self._estimates
         if isinstance(new, Mapping) and not any(np.ndim(value) for value in new.values()):
             new = [new]
         return self._model.new_rows(read_table(new)).matrix @ self._estimates
@@ -182,8 +184,8 @@ class Logistic(Reweighted):
         self._by_row = {"log_odds": fit.log_odds, "fitted": probability(fit.log_odds)}
         self._by_iteration = {"deviance": [iteration.deviance for iteration in fit.iterations]}
 
-    def predict(self, new: Any) -> Floats:
-        """The probabilities for new rows, or for one row as a dict such as `{"x": 5}`."""
+    def predict(self, new: Any = None) -> Floats:
+        """The probabilities for new rows, for one such as `{"x": 5}`, or else for the data."""
         return probability(super().predict(new))
 
     def plot(self, ax: Axes | None = None) -> Figure:

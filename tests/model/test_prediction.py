@@ -103,3 +103,10 @@ def test_with_no_new_rows_the_fitted_ones_are_predicted(weights):
     assert list(own.index) == [1, 2, 4, 5, 6, 7] and list(own) == list(same)
     assert_allclose(own.iloc[:, :7], same.iloc[:, :7], rtol=1e-12)
     assert sr.fit("y ~ x", data).predict().prediction[1] == pytest.approx(13 / 15 + 43 / 35)
+
+
+@pytest.mark.parametrize("method", [sr.huber, sr.logistic, sr.lowess])
+def test_other_methods_predict_their_own_rows_too(method):
+    data = {"x": [3, 1, 2, 6, 5, 4], "y": [0, 0, 1, 1, 0, 1]}
+    result = method("y ~ x", data)
+    assert_allclose(result.predict(), result.predict(data["x"] if method is sr.lowess else data))
