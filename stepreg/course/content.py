@@ -54,6 +54,11 @@ def table(
     return {"type": "table", "header": head, "rows": body, "caption": caption}
 
 
+def field_of(span: str | dict[str, str]) -> str:
+    """The id of a blank, or nothing if the span is not one."""
+    return "" if isinstance(span, str) else span.get("field", "")
+
+
 def blank(field: str) -> str:
     """How a blank is printed. Its id would not do: [b1] looks like a slope.
 

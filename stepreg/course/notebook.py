@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from stepreg.course.form.widgets import WidgetForm
-    from stepreg.course.judging import Result
+    from stepreg.course.marks import Result
 
 
 def exercise(name: str | PathLike[str], seed: int | str | None = None) -> Attempt:

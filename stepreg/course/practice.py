@@ -14,7 +14,7 @@ from pathlib import Path
 from stepreg.course.asking import part_blocks
 from stepreg.course.authoring.exercise import Exercise
 from stepreg.course.content import blank, blocks
-from stepreg.course.judging import feedback_on
+from stepreg.course.marks import feedback_on
 from stepreg.course.variant import Field, Part, Variant
 from stepreg.document import Block, Document, Figure, Paragraph, Styled
 from stepreg.document.files import write_file

@@ -11,7 +11,7 @@ from stepreg.course.content import Content, Spans
 from stepreg.errors import InputError
 
 if TYPE_CHECKING:
-    from stepreg.course.judging import Result
+    from stepreg.course.marks import Result
     from stepreg.document import Block, Document
 
 Kind: TypeAlias = Literal[
@@ -170,11 +170,11 @@ class Variant(Stored):
         return question_document(self.question)
 
     def solution(self) -> Document:
-        from stepreg.course.writing import solution_document
+        from stepreg.course.solutions import solution_document
 
         return solution_document(self)
 
     def part_solution(self, part: str) -> list[Block]:
-        from stepreg.course.writing import part_solutions
+        from stepreg.course.solutions import part_solutions
 
         return part_solutions(self)[part]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cbook import boxplot_stats
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
@@ -16,6 +17,7 @@ from stepreg.plots.panels import (
     MOST_BOXES,
     boxes,
     grid,
+    histogram,
     name_axes,
     name_levels,
     points,
@@ -62,34 +64,20 @@ def plot_distributions(columns: Sequence[Axis]) -> Figure:
         if column.levels:
             _draw_bars(ax, column)
         else:
-            _draw_box_above(ax, present(column), _draw_histogram(ax, present(column)))
+            counts, _ = histogram(ax, present(column))
+            _draw_box_above(ax, present(column), counts.max())
             name_axes(ax, column.name)
-        ax.locator_params(axis="y", integer=True)
     label_all(figure, y="Rows")
     return figure
 
 
-def _draw_histogram(ax: Axes, values: Array) -> float:
-    """Whole numbers in a short range get a bar each. Returns the tallest bar's height."""
-    if np.all(values == np.round(values)) and np.ptp(values) <= 40 and np.abs(values).max() < 1e15:
-        edges = np.arange(values.min() - 0.5, values.max() + 1)
-    else:
-        edges = np.histogram_bin_edges(values, int(np.clip(2 * len(values) ** (1 / 3), 5, 30)))
-    counts = np.histogram(values, edges)[0]
-    ax.stairs(counts, edges, fill=True, color=BLUE, alpha=0.55)
-    ax.vlines(edges[1:-1], 0, np.minimum(counts[1:], counts[:-1]), color="white", linewidth=0.6)
-    thin_ticks(ax, values)
-    return float(counts.max())
-
-
 def _draw_box_above(ax: Axes, values: Array, tallest: float) -> None:
     """Whiskers reach the last values within 1.5 box lengths. Those beyond are dots."""
-    q1, median, q3 = np.quantile(values, [0.25, 0.5, 0.75])
-    inside = np.abs(values - (q1 + q3) / 2) <= 2 * (q3 - q1)
-    beyond, height = np.unique(values[~inside]), 1.15 * tallest
-    ax.plot([values[inside].min(), values[inside].max()], [height] * 2, color=INK, linewidth=0.8)
-    ax.plot([q1, q3], [height] * 2, color=BLUE, linewidth=7, solid_capstyle="butt")
-    ax.plot(median, height, "|", color=INK, markersize=11)
+    [box] = boxplot_stats(values)
+    beyond, height = np.unique(box["fliers"]), 1.15 * tallest
+    ax.plot([box["whislo"], box["whishi"]], [height] * 2, color=INK, linewidth=0.8)
+    ax.plot([box["q1"], box["q3"]], [height] * 2, color=BLUE, linewidth=7, solid_capstyle="butt")
+    ax.plot(box["med"], height, "|", color=INK, markersize=11)
     dots: dict[str, Any] = {"markersize": 2.5, "color": INK, "rasterized": len(beyond) > 50}
     ax.plot(beyond, np.full(len(beyond), height), ".", **dots)
     ax.set_ylim(0, 1.27 * tallest)
@@ -109,6 +97,7 @@ def _draw_bars(ax: Axes, column: Axis) -> None:
         ax.bar(range(len(shown)), counts[shown], color=BLUE, alpha=0.55)
     name_levels(ax, [column.levels[level] for level in shown])
     name_axes(ax, name)
+    ax.locator_params(axis="y", integer=True)
 
 
 def plot_boxes(response: Axis, categories: Sequence[Axis]) -> Figure:

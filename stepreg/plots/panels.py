@@ -76,6 +76,20 @@ def reference_line(ax: Axes, y: float = 0, dashed: bool = False) -> None:
     ax.axhline(y, color=GREY, linewidth=0.9, linestyle="--" if dashed else "-", zorder=1)
 
 
+def histogram(ax: Axes, values: Array) -> tuple[Array, Array]:
+    """Whole numbers in a short range get a bar each. Returns the counts and the edges."""
+    if np.all(values == np.round(values)) and np.ptp(values) <= 40 and np.abs(values).max() < 1e15:
+        edges = np.arange(values.min() - 0.5, values.max() + 1)
+    else:
+        edges = np.histogram_bin_edges(values, int(np.clip(2 * len(values) ** (1 / 3), 5, 30)))
+    counts = np.histogram(values, edges)[0]
+    ax.stairs(counts, edges, fill=True, color=BLUE, alpha=0.55)
+    ax.vlines(edges[1:-1], 0, np.minimum(counts[1:], counts[:-1]), color="white", linewidth=0.6)
+    thin_ticks(ax, values)
+    ax.locator_params(axis="y", integer=True)
+    return counts, edges
+
+
 def boxes(ax: Axes, axis: Axis, values: Array) -> None:
     """A box plot of the values for each level of a category."""
     order = np.argsort(axis.values, kind="stable")
@@ -86,11 +100,11 @@ def boxes(ax: Axes, axis: Axis, values: Array) -> None:
         ax.vlines(places, low, high, color=BLUE, alpha=0.45, rasterized=True)
         ax.plot(places, middle, ".", color=INK, markersize=2.5, rasterized=True)
     else:
-        draw_boxes(ax, groups, places)
+        _draw_boxes(ax, groups, places)
     name_levels(ax, [axis.levels[int(level)] for level in used])
 
 
-def draw_boxes(ax: Axes, groups: Sequence[Array], places: Array) -> None:
+def _draw_boxes(ax: Axes, groups: Sequence[Array], places: Array) -> None:
     faint = {"markersize": 3, "markerfacecolor": BLUE, "markeredgewidth": 0, "alpha": 0.5}
     ax.boxplot(
         groups,

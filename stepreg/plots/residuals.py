@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 from scipy import special
 
 from stepreg.algebra.distributions import normal_scores
@@ -20,10 +19,10 @@ from stepreg.plots.influence import plot_influence
 from stepreg.plots.panels import (
     boxes,
     grid,
+    histogram,
     name_axes,
     points,
     reference_line,
-    thin_ticks,
 )
 from stepreg.plots.style import (
     BLUE,
@@ -114,13 +113,10 @@ def plot_qq(model: Model, ax: Axes | None = None) -> Figure:
 def plot_histogram(model: Model, ax: Axes | None = None) -> Figure:
     """The residuals, under the normal curve with their mean and standard deviation."""
     values, ax = scattered(model).values, new_axes(ax)
-    bins = int(np.clip(2 * len(values) ** (1 / 3) + 1, 5, 60))
-    edges = ax.hist(values, bins, color=BLUE, alpha=0.55, edgecolor="white", linewidth=0.5)[1]
+    _, edges = histogram(ax, values)
     z, spread = np.linspace(-3.5, 3.5, 100), values.std() or 1
     peak = len(values) * (edges[1] - edges[0]) / (spread * np.sqrt(2 * np.pi))
     ax.plot(values.mean() + spread * z, peak * np.exp(-(z**2) / 2), color=INK, linewidth=1.2)
-    ax.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5], integer=True))
-    thin_ticks(ax, values)
     label(ax, _residual_name(model), "Rows")
     return figure_of(ax)
 

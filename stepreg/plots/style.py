@@ -54,11 +54,7 @@ class Thousands(ScalarFormatter):
         labels = super().format_ticks(values)
         if not any(re.match(r"−?\d{5}", text) for text in labels):
             return labels
-        return [re.sub(r"^−?\d+", lambda whole: _grouped(whole[0]), text) for text in labels]
-
-
-def _grouped(digits: str) -> str:
-    return re.sub(r"(?<=\d)(?=(\d{3})+$)", ",", digits)
+        return [re.sub(r"\d+", lambda m: f"{int(m[0]):,}", text, count=1) for text in labels]
 
 
 def new_figure(

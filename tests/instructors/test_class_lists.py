@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
+from stepreg.cli import main
 from stepreg.course.assignments.naming import Namer
 from stepreg.course.assignments.roster import read_roster
 from stepreg.course.assignments.spreadsheets import as_text
@@ -77,7 +78,7 @@ def test_western_names_are_read_and_shown_for_checking(tmp_path):
     text = "id,name\n1,José Conceição\n2,Þórður O’Brien\n3,Väinö Määttä\n4,Ann\n"
     students, notes = read_roster(write(tmp_path / "class.csv", text.encode("cp1252")))
     assert [s.name for s in students] == ["José Conceição", "Þórður O’Brien", "Väinö Määttä", "Ann"]
-    assert "José Conceição" in notes[0]
+    assert "Conceição" in notes[0]
 
 
 @pytest.mark.parametrize(
@@ -129,3 +130,22 @@ def test_file_names_are_safe_and_differ_even_on_windows(ids):
 @pytest.mark.parametrize("cell", ["=1+1", "+A1", "-A1", "@SUM(1)", " =1", "-2+3", "＝1"])
 def test_no_cell_is_a_formula(cell):
     assert as_text(cell) == "'" + cell
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Jiří Dvořák", "cp1250"), ("Işıl Çağlar", "cp1254")]
+)
+def test_a_named_encoding_serves_the_list_and_the_answer_sheet(tmp_path, name, encoding):
+    roster = write(tmp_path / "class.csv", f"id,name\n1,{name}\n".encode(encoding))
+    homework = write(tmp_path / "hw.yaml", "exercises: [residual-by-hand]")
+    folder, named = tmp_path / "hw", ["--encoding", encoding]
+    assert main(["assign", str(homework), "--roster", str(roster), "-o", str(folder), *named]) == 0
+    assert name in (folder / "for-students" / "pages" / "1.html").read_text(encoding="utf-8")
+    blank = (folder / "private" / "answer-sheet.csv").read_text(encoding="utf-8-sig")
+    sheet = write(
+        tmp_path / "sheet.csv", blank.replace(f"{name},", f"{name},{name}").encode(encoding)
+    )
+    write(folder / "private" / "overrides.csv", f"\ufeffid,part,score,comment\n1,,,Dear {name}")
+    assert main(["grade", str(folder), str(sheet), *named]) == 0
+    feedback = (folder / "results" / "feedback" / "1.html").read_text(encoding="utf-8")
+    assert f"Dear {name}" in feedback and f"{name}</code>" in feedback

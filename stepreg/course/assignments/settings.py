@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from stepreg.course.assignments.spreadsheets import number_in
-from stepreg.course.authoring.exercise import Exercise, text_of
+from stepreg.course.authoring.exercise import Exercise
 from stepreg.course.authoring.front import Entries, Node, read_front
 from stepreg.course.bank import find
-from stepreg.course.language.code import Code
+from stepreg.course.language.code import Code, read_code
 from stepreg.course.variant import Stored
 from stepreg.marking import CREDITS
 
@@ -51,9 +51,7 @@ class Assignment:
 
 
 def read_assignment(path: Path) -> Assignment:
-    front = read_front(Code(text_of(path), str(path), 1)).only(SETTINGS)
-    if (version := front.code("format")) and version.text != str(FORMAT):
-        raise version.fault(f"This stepreg reads format {FORMAT}, not {version.text}.")
+    front = read_front(read_code(path)).in_format(FORMAT).only(SETTINGS)
     listed = [_entry(node, front, path.parent) for node in _listed(front)]
     settings = Settings(
         title=_words(front, "title") or path.stem,

@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING
 
 from stepreg.course.authoring.body import PartSource, read_body
 from stepreg.course.authoring.front import Entries, read_front
-from stepreg.course.language.code import Code
-from stepreg.errors import InputError
+from stepreg.course.language.code import Code, read_code
 
 if TYPE_CHECKING:
     from stepreg.course.variant import Variant
 
 FORMAT = 1
-MAX_BYTES = 100_000
 
 #: What describes one fit. The front matter describes the main one, and `fits` the others.
 FIT_SETTINGS = (
@@ -52,13 +50,14 @@ class Exercise:
 
 
 def read_exercise(path: Path) -> Exercise:
-    whole = Code(text_of(path), str(path), 1)
+    whole = read_code(path)
     found = _FRONT.match(whole.text)
     if not found:
         raise whole.fault("An exercise starts with front matter between two lines of '---'.")
     front = read_front(whole.piece(found[1], found.start(1)))
-    _check_format(front)
-    front.only(SETTINGS)
+    if "format" not in front.values:
+        raise front.place.fault(f"The front matter needs the line 'format: {FORMAT}'.")
+    front.in_format(FORMAT).only(SETTINGS)
     title = front.code("title")
     if not title or not title.text:
         raise front.place.fault("The front matter needs a title.")
@@ -66,27 +65,6 @@ def read_exercise(path: Path) -> Exercise:
     topics = tuple(topic.text.lower() for topic in front.codes("topics"))
     lesson, level = _whole_number(front, "lesson", 999), _whole_number(front, "level", 3) or 1
     return Exercise(path, title.text, lesson, topics, level, front, story, tuple(parts))
-
-
-def text_of(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path}: this file may have at most {MAX_BYTES:,} bytes.")
-        return path.read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: this is not UTF-8 text. Save it again as UTF-8.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _check_format(front: Entries) -> None:
-    version = front.code("format")
-    if version is None:
-        raise front.place.fault(f"The front matter needs the line 'format: {FORMAT}'.")
-    if version.text != str(FORMAT):
-        raise version.fault(
-            f"This stepreg reads format {FORMAT}, not {version.text}. A newer one may read it."
-        )
 
 
 def _whole_number(front: Entries, name: str, most: int) -> int | None:

@@ -24,6 +24,13 @@ class Entries:
     values: dict[str, Node] = field(default_factory=dict)
     keys: dict[str, Code] = field(default_factory=dict)
 
+    def in_format(self, known: int) -> Entries:
+        if (version := self.code("format")) and version.text != str(known):
+            raise version.fault(
+                f"This stepreg reads format {known}, not {version.text}. A newer one may read it."
+            )
+        return self
+
     def only(self, allowed: Collection[str]) -> Entries:
         for name in self.values:
             if name not in allowed:

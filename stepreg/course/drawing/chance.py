@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from stepreg.algebra.distributions import normal_scores
+from stepreg.course.drawing.features import about_parabola
 from stepreg.course.language.expressions import numbers
 from stepreg.course.language.functions import decimals_of, to_step
 from stepreg.course.language.templates import written
@@ -142,11 +143,8 @@ class Columns(Numbers):
             (means - means.min()) / np.ptp(means) if np.ptp(means) else self.sequence(0) / self.n
         )
         if "autocorrelation" in self.features:
-            runs, powers = (
-                np.convolve(errors, 0.85 ** np.arange(self.n))[: self.n],
-                np.vander(along, 3),
-            )
-            errors = _standard(runs - powers @ np.linalg.lstsq(powers, runs)[0])
+            runs = np.convolve(errors, 0.85 ** np.arange(self.n))[: self.n]
+            errors = _standard(about_parabola(along, runs))
         if {"fan", "funnel"} & set(self.features):
             errors = errors * (0.12 + 1.9 * (along if "fan" in self.features else 1 - along) ** 1.3)
         if "curve" in self.features:

@@ -10,16 +10,22 @@ from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stepreg.algebra.distributions import normal_scores
 from stepreg.analysis.departures import l_moment_ratios
 from stepreg.analysis.influence import measures
 from stepreg.model import Model
+from stepreg.model.inputs import Floats
 
 SHAPES = ("skew", "left_skew", "heavy_tails", "light_tails")
 POINTS = ("outlier", "high_leverage", "influential")
 FEATURES = ("none", "curve", "fan", "funnel", *SHAPES, "autocorrelation", *POINTS, "collinear")
+
+
+def about_parabola(x: Floats, y: Floats) -> Floats:
+    """The residuals from the least-squares parabola."""
+    powers = np.vander(x, 3)
+    return y - powers @ np.linalg.lstsq(powers, y)[0]
 
 
 class Look:
@@ -89,15 +95,13 @@ class Look:
         return normal_scores(self.n)[-1]
 
     @cached_property
-    def rows(self) -> dict[str, NDArray[np.float64]]:
+    def rows(self) -> dict[str, Floats]:
         return measures(self.model)
 
     @cached_property
-    def straightened(self) -> NDArray[np.float64]:
-        """The residuals about a parabola in the fitted values."""
+    def straightened(self) -> Floats:
         place = (self.fitted - self.fitted.mean()) / (self.fitted.std() or 1)
-        powers = np.vander(place, 3)
-        return self.residuals - powers @ np.linalg.lstsq(powers, self.residuals)[0]
+        return about_parabola(place, self.residuals)
 
     @cached_property
     def curve(self) -> float:

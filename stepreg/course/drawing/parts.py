@@ -7,8 +7,8 @@ import re
 from itertools import count
 from typing import Any, NamedTuple
 
-from stepreg.course import content
 from stepreg.course.authoring.body import BLANK, PartSource
+from stepreg.course.content import Spans, field_of, inline
 from stepreg.course.drawing import markdown
 from stepreg.course.drawing.answers import Answers
 from stepreg.course.drawing.choices import draw_choices, draw_point
@@ -122,22 +122,18 @@ def _blank(field: str) -> str:
     return f"{markdown.BLANK}{field}{markdown.BLANK}"
 
 
-def _is_blank(span: Any) -> bool:
-    return isinstance(span, dict) and "field" in span
-
-
 def _labels(table: dict[str, Any]) -> list[str]:
     """Each blank is called after its row's first cell and its column's heading."""
 
-    def words(*cells: content.Spans) -> str:
-        texts = [plain(content.inline(cell)) for cell in cells if not any(map(_is_blank, cell))]
+    def words(*cells: Spans) -> str:
+        texts = [plain(inline(cell)) for cell in cells if not any(map(field_of, cell))]
         return ", ".join(filter(None, texts))
 
     return [
         words(row[0], heading if len(row) > 2 else []) or "Answer"
         for row in table["rows"]
         for heading, cell in zip(table["header"], row, strict=True)
-        for _ in filter(_is_blank, cell)
+        for _ in filter(field_of, cell)
     ]
 
 
@@ -178,7 +174,7 @@ def _sentence(letter: str, source: PartSource, answers: Answers) -> Body:
         fields.append((Field(id=name, type="menu", label=f"Phrase {place}", options=options), key))
     ids = (field.id for field, _ in fields)
     spans = answers.world.spans(code.piece(BLANK.sub(lambda _: _blank(next(ids)), code.text)))
-    if sum(map(_is_blank, spans)) != len(gaps):
+    if len(list(filter(field_of, spans))) != len(gaps):
         raise code.fault("A [[gap]] cannot stand inside mathematics, emphasis or an {% if %}.")
     return Body("sentence", "Choose a phrase for each gap.", fields, {"content": spans})
 

@@ -28,17 +28,14 @@ globalThis.stepregForm ??= (() => {
     unreadable(section);
   }
 
-  /** Read the right-hand side of a formula, with a number in place of each variable. */
-  function readFormula(text, at) {
+  /** The right-hand side of a formula, with a number in place of each variable; or null. */
+  function valueAt(text, at) {
     const values = new Map(Object.keys(at).map((name) => [name.toLowerCase(), at[name]]));
     const words = [...FUNCTIONS, ...values.keys()].sort((a, b) => b.length - a.length);
     const bracketed = (word) =>
       values.has(word.toLowerCase()) ? `(${values.get(word.toLowerCase())})` : ` ${word}`;
-    return readNumber(text.split("=").pop().replace(new RegExp(words.join("|"), "gi"), bracketed));
-  }
-
-  function valueAt(text, at) {
-    return readFormula(text, at).value ?? null;
+    const arithmetic = text.split("=").pop().replace(new RegExp(words.join("|"), "gi"), bracketed);
+    return readNumber(arithmetic).value ?? null;
   }
 
   /** Why a box cannot be read, or "". A formula need only have a value somewhere. */

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from stepreg.algebra.decimals import decimal
 from stepreg.course.asking import is_words
-from stepreg.course.content import Content, Spans, blocks, inline, words
+from stepreg.course.content import Content, Spans, blocks, field_of, inline, words
 from stepreg.course.variant import Field, Part, Question
 from stepreg.document import Document
 from stepreg.document.html import Html
@@ -130,12 +130,7 @@ class Form:
             field.id: self._menu(field) if field.options else self._box(field, part)
             for field in part.fields
         }
-        return "".join(
-            controls[span["field"]]
-            if isinstance(span, dict) and "field" in span
-            else self.html.inline(inline([span]))
-            for span in spans
-        )
+        return "".join(controls.get(field_of(s)) or self.html.inline(inline([s])) for s in spans)
 
     def _table(self, part: Part) -> str:
         def row(cells: list[Spans], tag: str) -> str:

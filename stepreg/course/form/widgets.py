@@ -8,10 +8,10 @@ from typing import Any
 import ipywidgets as widgets
 
 from stepreg.course.asking import labelled, listed_options, numbered_rows, pictures
-from stepreg.course.content import Content, Spans, inline, paragraph, words
+from stepreg.course.content import Content, Spans, field_of, inline, paragraph, words
 from stepreg.course.form import form_css
 from stepreg.course.form.html import Form
-from stepreg.course.judging import feedback_on
+from stepreg.course.marks import feedback_on
 from stepreg.course.variant import Field, Part, Variant
 from stepreg.document import Block
 from stepreg.document.page import stylesheet
@@ -85,8 +85,8 @@ class WidgetForm:
 
     def _flow(self, spans: Spans, controls: dict[str, Any]) -> Any:
         pieces = [
-            controls[span["field"]].add_class("sr-unseen")
-            if isinstance(span, dict) and "field" in span
+            controls[field].add_class("sr-unseen")
+            if (field := field_of(span))
             else _html(self.form.html.inline(inline([span])))
             for span in spans
         ]

@@ -11,8 +11,8 @@ from stepreg.course.assignments.store import Paper, Record
 from stepreg.course.content import blank, blocks, inline
 from stepreg.course.grading.overrides import TOTAL, Override
 from stepreg.course.grading.scoring import Grade, PartGrade
+from stepreg.course.solutions import part_solutions
 from stepreg.course.variant import Field, Part, Variant
-from stepreg.course.writing import part_solutions
 from stepreg.document import Block, Details, Note, Paragraph, Span, Styled
 from stepreg.document.html import Html
 from stepreg.document.page import page

@@ -15,8 +15,9 @@ from stepreg.course.assignments.store import Folder, Record, Seat, make_folder
 from stepreg.course.grading.choosing import choose
 from stepreg.course.grading.collecting import collect
 from stepreg.course.grading.feedback import feedback_page
+from stepreg.course.grading.grades_table import grades_csv
 from stepreg.course.grading.overrides import Override, Overrides
-from stepreg.course.grading.report import class_report, grades_csv
+from stepreg.course.grading.report import class_report
 from stepreg.course.grading.results import replacing
 from stepreg.course.grading.scoring import Grade, apply_total, mark_paper
 from stepreg.course.grading.submission import Submission

@@ -1,4 +1,4 @@
-"""The class's marks as a table, and the report on them."""
+"""The instructor's report on the class's marks."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 
-from stepreg.course.assignments.spreadsheets import csv_file, points_text
+from stepreg.course.assignments.spreadsheets import points_text
 from stepreg.course.assignments.store import Record
 from stepreg.course.content import blocks
-from stepreg.course.grading.scoring import Grade, PartGrade
+from stepreg.course.grading.scoring import Grade, PartGrade, by_part
 from stepreg.course.grading.submission import Submission
 from stepreg.document import (
     Block,
@@ -30,30 +30,6 @@ MISTAKES_SHOWN = 10
 STRUGGLING = 0.5
 _CSS = """body { max-width: 62rem; } .stepreg { max-width: none; }
 .stepreg td { overflow-wrap: anywhere; } .stepreg td strong { white-space: nowrap; }"""
-
-
-def grades_csv(record: Record, grades: Sequence[Grade]) -> str:
-    exercises = [f"q{number}" for number in range(1, len(record.points) + 1)]
-    parts = list(_by_part(grades))
-    header = ["id", "name", "status", "score", "out_of", "late", *exercises]
-    rows = [_row(record, grade, parts) for grade in grades]
-    return csv_file([[*header, *(f"q{name}" for name in parts), "file", "notes"], *rows])
-
-
-def _row(record: Record, grade: Grade, parts: list[str]) -> list[str]:
-    scores = {part.name: points_text(part.score) for part in grade.parts}
-    return [
-        grade.seat.id,
-        grade.seat.name,
-        grade.status,
-        "" if grade.score is None else points_text(grade.score),
-        points_text(record.out_of),
-        "late" * grade.is_late,
-        *(list(map(points_text, grade.exercises)) or [""] * len(record.points)),
-        *(scores.get(name, "") for name in parts),
-        grade.file.name if grade.file else "",
-        " ".join(grade.notes),
-    ]
 
 
 def summary(record: Record, grades: Sequence[Grade]) -> str:
@@ -113,15 +89,8 @@ def _needs_a_look(
         yield Paragraph("No one.")
 
 
-def _by_part(grades: Sequence[Grade]) -> dict[str, list[PartGrade]]:
-    parts = defaultdict(list)
-    for part in sorted((p for g in grades for p in g.parts), key=lambda p: (p.exercise, p.id)):
-        parts[part.name].append(part)
-    return parts
-
-
 def _scores(record: Record, grades: Sequence[Grade]) -> Iterator[Block]:
-    if not (parts := _by_part(grades)):
+    if not (parts := by_part(grades)):
         return
     yield Heading("Scores")
     yield from blocks([_histogram(record, grades)])

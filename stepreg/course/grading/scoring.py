@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from textwrap import shorten
 
@@ -11,7 +12,7 @@ from stepreg.course.content import words
 from stepreg.course.grading.answer_sheet import as_written
 from stepreg.course.grading.overrides import TOTAL, Override
 from stepreg.course.grading.submission import Submission
-from stepreg.course.judging import Mark
+from stepreg.course.marks import Mark
 from stepreg.course.variant import Variant
 from stepreg.document.characters import defused
 from stepreg.phrases import some
@@ -49,6 +50,13 @@ class Grade:
     @property
     def is_late(self) -> bool:
         return bool(self.file and self.file.uploader and self.file.uploader.is_late)
+
+
+def by_part(grades: Sequence[Grade]) -> dict[str, list[PartGrade]]:
+    parts = defaultdict(list)
+    for part in sorted((p for g in grades for p in g.parts), key=lambda p: (p.exercise, p.id)):
+        parts[part.name].append(part)
+    return parts
 
 
 def field_names(paper: Paper) -> list[str]:

@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from stepreg.errors import InputError
+
+MAX_BYTES = 100_000
 
 
 class Fault(InputError):
@@ -43,3 +46,15 @@ class Code:
             raise
         except InputError as error:
             raise self.fault(str(error)) from None
+
+
+def read_code(path: Path) -> Code:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path}: this file may have at most {MAX_BYTES:,} bytes.")
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: this is not UTF-8 text. Save it again as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    return Code(text.replace("\N{NO-BREAK SPACE}", " "), str(path), 1)

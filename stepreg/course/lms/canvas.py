@@ -13,9 +13,9 @@ from stepreg.course.asking import labelled
 from stepreg.course.assignments.settings import Settings
 from stepreg.course.assignments.sharing import each
 from stepreg.course.lms.canvas_items import Item, item_xml, items_of
-from stepreg.course.lms.downloads import zipped
 from stepreg.course.lms.markup import Markup
-from stepreg.course.lms.quiz import Version, add, xml_file
+from stepreg.course.lms.packing import add, xml_file, zipped
+from stepreg.course.lms.quiz import Version
 from stepreg.document.characters import one_line
 
 _FOLDER = "stepreg/"

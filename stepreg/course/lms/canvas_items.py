@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 from stepreg.course.content import blank, inline, words
 from stepreg.course.lms.gaps import Gap, Range, Task, with_gaps
 from stepreg.course.lms.markup import Markup
-from stepreg.course.lms.quiz import add
+from stepreg.course.lms.packing import add
 from stepreg.document.characters import one_line
 
 #: Classic quizzes round an entry to four decimals, so a smaller answer is asked for scaled up.

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import io
 import re
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+
+from stepreg.course.lms.packing import zipped
 
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_")
 _CANVAS = re.compile(
@@ -50,14 +50,3 @@ def moodle_feedback(pages: Mapping[Uploader, Path]) -> bytes:
     return zipped(
         {f"{n}_assignsubmission_file_feedback.html": p.read_bytes() for n, p in names.items()}
     )
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The entries are undated, so the same files always give the same bytes."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in files.items():
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()

@@ -12,8 +12,8 @@ from stepreg.algebra.decimals import decimal
 from stepreg.course.asking import BY_NUMBER, labelled, listed_options, pictures, with_blanks
 from stepreg.course.assignments.store import part_points
 from stepreg.course.content import Content, Spans, blank, paragraph
+from stepreg.course.solutions import part_solutions
 from stepreg.course.variant import Field, Part, Variant
-from stepreg.course.writing import part_solutions
 from stepreg.document import Block, Paragraph
 
 #: How far the value of a formula may be off through being given to four figures.

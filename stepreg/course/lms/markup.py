@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from hashlib import sha256
 from html import escape
 
 from stepreg.course.content import Content, blocks
@@ -79,6 +79,6 @@ class Markup(Html):
 
     def _attach(self, kind: str, ending: str, content: bytes) -> str:
         """A file is named after its content, so the name gives nothing away."""
-        name = f"{kind}-{zlib.crc32(content):08x}{zlib.adler32(content):08x}.{ending}"
+        name = f"{kind}-{sha256(content).hexdigest()[:16]}.{ending}"
         self.files[name] = content
         return self.base + name

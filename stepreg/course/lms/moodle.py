@@ -14,7 +14,8 @@ from stepreg.course.assignments.sharing import each
 from stepreg.course.content import Spans, inline, words
 from stepreg.course.lms.gaps import Gap, Option, Range, Task, with_gaps
 from stepreg.course.lms.markup import Markup
-from stepreg.course.lms.quiz import Version, add, xml_file
+from stepreg.course.lms.packing import add, xml_file
+from stepreg.course.lms.quiz import Version
 
 _FILES = "@@PLUGINFILE@@/"
 #: What Moodle would take for a gap, or for the place where one was.

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from stepreg.course.assignments.settings import Assignment
 from stepreg.course.assignments.sharing import each
 from stepreg.course.assignments.store import seed_for
 from stepreg.course.lms.gaps import Task, tasks_of
 from stepreg.course.variant import Question
-from stepreg.document.characters import defused
 from stepreg.errors import InputError
 
 MAX_VARIANTS = 500
@@ -47,17 +44,3 @@ def _version(assignment: Assignment, secret: str, place: tuple[int, int]) -> Ver
     variant = assignment.exercises[exercise - 1].draw(seed_for(secret, str(number), exercise))
     tasks = tasks_of(variant, assignment.points[exercise - 1], assignment.settings.credit)
     return Version(exercise, number, variant.question, tasks)
-
-
-def add(parent: Element, path: str, text: str = "", attributes: Mapping[str, str] = {}) -> Element:
-    """Add nested XML elements, such as "name/text". The last gets the text and the attributes."""
-    for tag in path.split("/"):
-        parent = SubElement(parent, tag)
-    parent.text = defused(text)
-    parent.attrib.update({name: defused(value) for name, value in attributes.items()})
-    return parent
-
-
-def xml_file(root: Element) -> bytes:
-    indent(root, " ")
-    return tostring(root, encoding="UTF-8", xml_declaration=True)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from stepreg.algebra.tree import Number, Symbol
 from stepreg.course.asking import is_words, labelled, point_in_words
-from stepreg.course.content import Content, Spans, blocks, inline, math, words
+from stepreg.course.content import Content, Spans, blocks, field_of, inline, math, words
 from stepreg.course.language.templates import written
 from stepreg.course.markers import Markers
 from stepreg.course.variant import UNNAMED, Field, FieldKey, Part, Term, Variant
@@ -155,4 +155,4 @@ def _right_choices(label: Styled, field: Field, key: FieldKey) -> Iterator[Block
 
 
 def _filled(spans: Spans, answers: dict[str, str] | dict[str, dict[str, str]]) -> Spans:
-    return [answers[s["field"]] if isinstance(s, dict) and "field" in s else s for s in spans]
+    return [answers.get(field_of(span), span) for span in spans]
