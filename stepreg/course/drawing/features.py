@@ -106,7 +106,7 @@ class Look:
     @cached_property
     def curve(self) -> float:
         """The share of SSE that a parabola takes up."""
-        return 1 - np.sum(self.straightened**2) / np.sum(self.residuals**2)
+        return float(1 - np.sum(self.straightened**2) / np.sum(self.residuals**2))
 
     @cached_property
     def widening(self) -> float:

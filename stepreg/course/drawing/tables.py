@@ -142,14 +142,22 @@ def matrix(fit: DrawnFit, name: str, rows: Any) -> str:
     return fit.world.show({"type": "matrix", "name": written(name), "rows": cells})
 
 
+def _transposed(fit: DrawnFit) -> tuple[str, Any]:
+    """X', or X'W if there are weights, with its name."""
+    design = fit.fitted_model.design
+    if design.weights is None:
+        return "X'", design.matrix.T
+    return "X'W", design.matrix.T * design.weights
+
+
 def xtx(fit: DrawnFit) -> str:
-    design = fit.fitted_model.design.matrix
-    return matrix(fit, "X'X", design.T @ design)
+    name, transposed = _transposed(fit)
+    return matrix(fit, f"{name}X", transposed @ fit.fitted_model.design.matrix)
 
 
 def xty(fit: DrawnFit) -> str:
-    design = fit.fitted_model.design
-    return matrix(fit, "X'y", design.matrix.T @ design.y)
+    name, transposed = _transposed(fit)
+    return matrix(fit, f"{name}y", transposed @ fit.fitted_model.design.y)
 
 
 def inverse(fit: DrawnFit) -> str:
@@ -157,7 +165,7 @@ def inverse(fit: DrawnFit) -> str:
     entries[np.abs(entries) < 1e-13 * np.abs(entries).max()] = 0
     numbers = fit.sheet.graph.setting.coefficients
     np.fill_diagonal(entries, [fit.value(f"c_b{j}") for j in numbers])
-    return matrix(fit, "(X'X)^{-1}", entries)
+    return matrix(fit, f"({_transposed(fit)[0]}X)^{{-1}}", entries)
 
 
 def influence(fit: DrawnFit, *names: str, rows: Any = None) -> str:
