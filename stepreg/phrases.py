@@ -41,6 +41,14 @@ def joined(items: Collection[object], most: int = 8) -> str:
     return all_of(items) if len(items) <= most else listed(items, most)
 
 
+def rows_text(rows: Collection[object]) -> str:
+    """
+    >>> rows_text([7]), rows_text([1, 2])
+    ('row 7', 'rows 1 and 2')
+    """
+    return f"row{'s' * (len(rows) > 1)} {joined(rows, 12)}"
+
+
 def some(names: Iterable[str]) -> str:
     """The first few of some names from a user's file, where one could be of any length.
 

@@ -78,10 +78,10 @@ def in_full(value: Real, most_figures: int = 15) -> str | None:
     return decimal(value, most_figures)
 
 
-def p_value(p: RealLike | float, figures: int = 4) -> str:
+def p_value(p: RealLike | float, figures: int = 4, least: float = SMALLEST_P) -> str:
     """A p-value, which is never printed as 0.
 
-    >>> p_value(0.0081053), p_value(0.0)
-    ('0.008105', '< 1e-300')
+    >>> p_value(0.0081053), p_value(0.0), p_value(0.00002, least=0.0001)
+    ('0.008105', '< 1e-300', '< 0.0001')
     """
-    return f"< {SMALLEST_P}" if float(p) < SMALLEST_P else decimal(p, figures)
+    return f"< {least}" if float(p) < least else decimal(p, figures)

@@ -136,16 +136,30 @@ LOOKUPS = frozenset({"t_tail", "f_tail", "t_cutoff", "f_cutoff"})
 
 
 def evaluate(
-    tree: Expr, values: Mapping[str, Value], number: Callable[[str], Value] = np.float64
+    tree: Expr,
+    values: Mapping[str, Value],
+    number: Callable[[str], Value] = np.float64,
+    functions: Mapping[str, Callable[..., Value]] = FUNCTIONS,
 ) -> Value:
-    """The value of a tree. `number` reads its constants: pass `Real.of` for exact arithmetic.
-
-    >>> evaluate(1 / Symbol("n"), {"n": Real.of(6)}, Real.of).q
-    Fraction(1, 6)
-    """
+    """The value of a tree. `number` reads its constants."""
     if isinstance(tree, Symbol):
         return values[tree.name]
     if isinstance(tree, Number):
         return number(tree.digits)
     assert isinstance(tree, Apply)
-    return FUNCTIONS[tree.function](*[evaluate(part, values, number) for part in tree.operands])
+    operands = [evaluate(part, values, number, functions) for part in tree.operands]
+    return functions[tree.function](*operands)
+
+
+def exactly(tree: Expr, values: Mapping[str, Value]) -> Value:
+    """The value in exact arithmetic; None if it has none, or if an input has none.
+
+    >>> exactly(1 / Symbol("n"), {"n": Real.of(6)}).q, exactly(1 / Symbol("n"), {"n": Real.of(0)})
+    (Fraction(1, 6), None)
+    """
+    if any(values[name] is None for name in tree.names()):
+        return None
+    try:
+        return evaluate(tree, values, Real.of)
+    except (ArithmeticError, ValueError):
+        return None

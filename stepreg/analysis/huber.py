@@ -3,12 +3,12 @@
 The conventions are those of `rlm` in R's MASS package.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
 
 import numpy as np
 
-from stepreg.analysis.progress import progress
 from stepreg.errors import InputError
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
@@ -49,7 +49,7 @@ def huber_weights(residuals: Floats, cutoff: float) -> Floats:
     return cutoff / np.maximum(np.abs(residuals), cutoff)
 
 
-def huber(model: Model, c: float = 1.345, max_iterations: int = 200) -> Robust:
+def huber(model: Model, c: float, max_iterations: int, show: Callable[[float], None]) -> Robust:
     """Start from least squares. Residuals beyond c scales lose weight."""
     _check(model, c, max_iterations)
     solution, root = model.numeric, model.design.root_weights
@@ -61,17 +61,16 @@ def huber(model: Model, c: float = 1.345, max_iterations: int = 200) -> Robust:
         False,
         1e-10 * max(np.abs(start).mean(), 1e-5 * np.abs(root * solution.fitted).mean()),
     )
-    with progress("Reweighting") as show:
-        while (scale := _scale(residuals)) > exact and not converged:
-            if len(iterations) > max_iterations:
-                break
-            weights = huber_weights(residuals, c * scale)
-            shift = reweighted_step(basis, weights, weights * start)
-            before, residuals = residuals, start - basis @ shift
-            coefficients = solution.coefficients + solution.inverse_root @ shift
-            iterations.append(Iteration(coefficients, scale, int((weights < 1).sum())))
-            converged = bool(np.abs(residuals - before).max() <= SETTLED * scale)
-            show(len(iterations) / max_iterations)
+    while (scale := _scale(residuals)) > exact and not converged:
+        if len(iterations) > max_iterations:
+            break
+        weights = huber_weights(residuals, c * scale)
+        shift = reweighted_step(basis, weights, weights * start)
+        before, residuals = residuals, start - basis @ shift
+        coefficients = solution.coefficients + solution.inverse_root @ shift
+        iterations.append(Iteration(coefficients, scale, int((weights < 1).sum())))
+        converged = bool(np.abs(residuals - before).max() <= SETTLED * scale)
+        show(len(iterations) / max_iterations)
     collapsed = bool(scale <= exact)
     spread = np.nan if collapsed else _spread(residuals, c * scale, model.p)
     se = spread * np.sqrt(solution.inverse.diagonal())

@@ -1,13 +1,13 @@
 """Logistic regression, by Newton's method: each step is a weighted least-squares fit."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from stepreg.analysis.candidates import upper
 from stepreg.analysis.huber import check_iterations, reweighted_step
-from stepreg.analysis.progress import progress
 from stepreg.errors import InputError
 from stepreg.formulas import inference
 from stepreg.model import Model
@@ -73,22 +73,21 @@ def event(model: Model) -> str:
     return f"{response.name} is 1"
 
 
-def logistic(model: Model, max_iterations: int = 100) -> Odds:
+def logistic(model: Model, max_iterations: int, show: Callable[[float], None]) -> Odds:
     """The model gives the rows and columns. Its weights, if any, count repeats of a row."""
     _check(model, max_iterations)
     rows = _Rows(model)
     position, inverse_root = np.zeros(model.p), model.numeric.inverse_root
     iterations = [Iteration(position, rows.deviance(np.zeros(model.n)))]
     converged = separated = False
-    with progress("Reweighting") as show:
-        while not (converged or separated) and len(iterations) <= max_iterations:
-            step = rows.step(position, iterations[-1].deviance)
-            position = position + step
-            log_odds, change = rows.log_odds(position), rows.log_odds(step)
-            iterations.append(Iteration(inverse_root @ position, rows.deviance(log_odds)))
-            converged = bool((np.abs(change) <= SETTLED * np.maximum(np.abs(log_odds), 1)).all())
-            separated = rows.are_split_by(log_odds) or (not converged and rows.are_split_by(change))
-            show(len(iterations) / max_iterations)
+    while not (converged or separated) and len(iterations) <= max_iterations:
+        step = rows.step(position, iterations[-1].deviance)
+        position = position + step
+        log_odds, change = rows.log_odds(position), rows.log_odds(step)
+        iterations.append(Iteration(inverse_root @ position, rows.deviance(log_odds)))
+        converged = bool((np.abs(change) <= SETTLED * np.maximum(np.abs(log_odds), 1)).all())
+        separated = rows.are_split_by(log_odds) or (not converged and rows.are_split_by(change))
+        show(len(iterations) / max_iterations)
     if separated:
         nothing = np.full(model.p, np.nan)
         return Odds(iterations, nothing, nothing, log_odds * np.nan, rows.null, False, True)

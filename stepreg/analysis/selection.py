@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from stepreg.analysis.candidates import Candidates, Outcome, Subset
 from stepreg.analysis.criteria import Scores, scores
 from stepreg.analysis.options import one_of
-from stepreg.analysis.progress import progress
 from stepreg.errors import InputError, did_you_mean
 from stepreg.formulas import Question, fit, nested
 from stepreg.model import Model
@@ -113,19 +112,18 @@ def rule_for(
     )
 
 
-def search(candidates: Candidates, rule: Rule) -> list[Step]:
+def search(candidates: Candidates, rule: Rule, show: Callable[[float], None]) -> list[Step]:
     """Every step of the search. The last takes no move, and its model is the one chosen."""
     terms = _start(candidates, rule)
     steps: list[Step] = []
     visited = set()  # tests could go round in a circle
-    with progress("Selecting terms") as show:
-        while True:
-            visited.add(frozenset(terms))
-            steps.append(_step(Subset(candidates, terms), rule, visited))
-            if not steps[-1].taken:
-                return steps
-            terms = _after(terms, steps[-1].taken)
-            show(len(steps) / len(candidates.terms))
+    while True:
+        visited.add(frozenset(terms))
+        steps.append(_step(Subset(candidates, terms), rule, visited))
+        if not steps[-1].taken:
+            return steps
+        terms = _after(terms, steps[-1].taken)
+        show(len(steps) / len(candidates.terms))
 
 
 def _start(candidates: Candidates, rule: Rule) -> tuple[str, ...]:

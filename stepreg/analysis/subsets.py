@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 
 from stepreg.analysis.candidates import PERFECT, Candidates, Outcome, Subset, upper
 from stepreg.analysis.criteria import Scores, scores
-from stepreg.analysis.progress import progress
 from stepreg.errors import InputError
 from stepreg.model.inputs import Floats
 
@@ -49,7 +48,7 @@ class Branches(NamedTuple):
         return Branches(self.chosen[which], self.k[which], self.roots[which])
 
 
-def best_subsets(candidates: Candidates, best: int = 1) -> list[Best]:
+def best_subsets(candidates: Candidates, best: int, show: Callable[[float], None]) -> list[Best]:
     """The `best` models of each size, from the one with no terms up.
 
     With categories or interactions, a model is left out if `best` smaller ones of one size all
@@ -58,8 +57,7 @@ def best_subsets(candidates: Candidates, best: int = 1) -> list[Best]:
     if not (isinstance(best, Integral) and 1 <= best <= MAX_BEST):
         raise InputError(f"best is how many models to list of each size: from 1 to {MAX_BEST}.")
     _check_size(candidates)
-    with progress("Searching subsets") as show:
-        return _Search(candidates, best, show).run()
+    return _Search(candidates, best, show).run()
 
 
 def _check_size(candidates: Candidates) -> None:

@@ -7,7 +7,7 @@ orthonormal basis of the model's columns.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral, Real
@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stepreg.analysis.progress import progress
+from stepreg.algebra import real
 from stepreg.data import Table
 from stepreg.errors import InputError
 from stepreg.formulas import fit
@@ -69,9 +69,10 @@ class Errors:
         weighted = self.errors if self.weights is None else self.weights * self.errors
         return float(np.vdot(weighted, self.errors))
 
-    @property
-    def sst(self) -> float:
-        return self._sst_in_units * self._unit * self._unit
+    def sse_and_sst(self) -> tuple[real.Real, real.Real]:
+        """For printing. Unlike floats, these cannot underflow to 0, or overflow."""
+        square = real.Real.of(self._unit, is_exact=False) ** 2
+        return square * real.Real.of(self._sse_in_units), square * real.Real.of(self._sst_in_units)
 
     @property
     def rmse(self) -> float:
@@ -147,13 +148,14 @@ def _error_of_lone_row(model: Model, position: int) -> float:
     )
 
 
-def cross_validate(model: Model, folds: list[NDArray[np.intp]]) -> Errors:
+def cross_validate(
+    model: Model, folds: list[NDArray[np.intp]], show: Callable[[float], None] = lambda _: None
+) -> Errors:
     """Each fold's errors, under the fit to all the other rows."""
     errors = np.full(model.n, np.nan)
-    with progress("Cross-validating") as show:
-        for done, fold in enumerate(folds):
-            errors[fold] = fold_errors(model, fold)
-            show(done / len(folds))
+    for done, fold in enumerate(folds):
+        errors[fold] = fold_errors(model, fold)
+        show(done / len(folds))
     return _of_own_rows(model, errors)
 
 

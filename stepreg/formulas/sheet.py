@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from stepreg.algebra.functions import Value, evaluate
+from stepreg.algebra.functions import Value, evaluate, exactly
 from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Expr
 from stepreg.formulas.graph import Graph, Plan, Route
@@ -48,6 +48,10 @@ class Sheet:
                 self._values[name] = self._evaluate(route.tree, route.inputs)
         return self._values[name]
 
+    def get(self, name: str) -> Value:
+        """A quantity's value; None if it is out of reach."""
+        return self[name] if name in self else None  # noqa: SIM401
+
     def route(self, name: str) -> Route | None:
         """The route that this sheet takes to a quantity; None if the quantity is known."""
         return None if name in self.known else self.plan[name]
@@ -87,13 +91,8 @@ class Sheet:
 
     def _evaluate(self, tree: Expr, names: Iterable[str]) -> Value:
         inputs = {name: self[name] for name in names}
-        if not self.exact:
-            with np.errstate(all="ignore"):
-                value = evaluate(tree, inputs)
-                return value + 0 * value  # an infinity becomes NaN, and all else stays as it is
-        if any(value is None for value in inputs.values()):
-            return None
-        try:
-            return evaluate(tree, inputs, Real.of)
-        except ArithmeticError:
-            return None
+        if self.exact:
+            return exactly(tree, inputs)
+        with np.errstate(all="ignore"):
+            value = evaluate(tree, inputs)
+            return value + 0 * value  # an infinity becomes NaN, and all else stays as it is

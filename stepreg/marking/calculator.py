@@ -12,8 +12,8 @@ import numpy as np
 
 from stepreg.algebra import distributions
 from stepreg.algebra.decimals import round_to
-from stepreg.algebra.functions import FUNCTIONS, LOOKUPS, Value
-from stepreg.algebra.tree import Apply, Expr, Number, Symbol, as_expr
+from stepreg.algebra.functions import FUNCTIONS, LOOKUPS, Value, evaluate
+from stepreg.algebra.tree import Apply, Expr, Number, as_expr
 from stepreg.formulas import Route
 
 #: With this many degrees of freedom, t is the normal distribution to five figures.
@@ -112,9 +112,4 @@ def keyed_in(value: Value) -> Value:
 
 
 def calculate(tree: Expr, values: Mapping[str, Value]) -> Value:
-    if isinstance(tree, Symbol):
-        return values[tree.name]
-    if isinstance(tree, Number):
-        return np.float64(tree.digits)
-    assert isinstance(tree, Apply)
-    return KEYS[tree.function](*[calculate(part, values) for part in tree.operands])
+    return evaluate(tree, values, functions=KEYS)

@@ -58,7 +58,7 @@ def differs_in_general(setting: Setting, name: str, wrong: Expr) -> bool:
 
 def value_on(sheet: Sheet, tree: Expr) -> Value:
     """NaN if the formula needs something that the sheet lacks."""
-    values = {name: keyed_in(sheet[name] if name in sheet else None) for name in tree.names()}  # noqa: SIM401
+    values = {name: keyed_in(sheet.get(name)) for name in tree.names()}
     with np.errstate(all="ignore"):
         return np.ravel(calculate(tree, values))
 

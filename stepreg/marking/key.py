@@ -46,4 +46,4 @@ class Key:
         return np.nan
 
     def _number(self, name: str) -> float:
-        return float(keyed_in(self.sheet[name])) if name in self.sheet else np.nan
+        return float(keyed_in(self.sheet.get(name)))

@@ -14,8 +14,8 @@ from stepreg import data
 from stepreg.algebra.functions import FUNCTIONS
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.errors import InputError, did_you_mean
-from stepreg.model.wording import number_text, rows_text
-from stepreg.phrases import listed
+from stepreg.model.wording import number_text
+from stepreg.phrases import listed, rows_text
 from stepreg.syntax.formula import CONDITIONS, LOGARITHMS, name_of
 from stepreg.syntax.grammar import Text
 

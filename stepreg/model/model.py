@@ -25,7 +25,7 @@ from stepreg.model.solution import RoundedSolution
 from stepreg.model.solving import is_small, solve
 from stepreg.model.terms import Specification, Term, specify
 from stepreg.model.variables import Variable
-from stepreg.model.wording import rows_text
+from stepreg.phrases import rows_text
 from stepreg.syntax.formula import parse_variable
 
 _PLAIN = Question()

@@ -6,8 +6,7 @@ from stepreg.errors import InputError
 from stepreg.model.design import Design
 from stepreg.model.inputs import Floats
 from stepreg.model.model import Model
-from stepreg.model.wording import rows_text
-from stepreg.phrases import listed
+from stepreg.phrases import listed, rows_text
 
 
 def nested(first: Model, second: Model) -> tuple[Model, Model]:

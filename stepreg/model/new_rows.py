@@ -19,8 +19,7 @@ from stepreg.model.extrapolation import ways_outside
 from stepreg.model.inputs import Floats, Mask, any_of, is_several
 from stepreg.model.new_cases import as_table, cases_in, column_for
 from stepreg.model.typed import TypedCases
-from stepreg.model.wording import rows_text
-from stepreg.phrases import listed
+from stepreg.phrases import listed, rows_text
 
 if TYPE_CHECKING:
     from stepreg.model.model import Model

@@ -17,8 +17,8 @@ from stepreg.model.design import Sample, Weights
 from stepreg.model.inputs import Cases, Floats, Input, Mask, any_of, is_several
 from stepreg.model.terms import Specification, expression_in
 from stepreg.model.variables import is_factor, unwrapped
-from stepreg.model.wording import number_text, rows_text
-from stepreg.phrases import counted, listed
+from stepreg.model.wording import number_text
+from stepreg.phrases import counted, listed, rows_text
 from stepreg.syntax.formula import name_of
 
 #: For each reason to leave rows out, the rows that it applies to.

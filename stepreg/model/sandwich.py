@@ -5,7 +5,7 @@ import numpy as np
 from stepreg.errors import InputError
 from stepreg.model.inputs import Floats
 from stepreg.model.model import Model
-from stepreg.model.wording import rows_text
+from stepreg.phrases import rows_text
 
 #: The power of 1 − h by which each kind divides a squared residual.
 _POWERS = {"HC0": 0, "HC1": 0, "HC2": 1, "HC3": 2}

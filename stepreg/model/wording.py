@@ -1,9 +1,6 @@
 """Small phrases for the notes and messages of a model."""
 
-from collections.abc import Collection
-
 from stepreg.algebra.decimals import decimal
-from stepreg.phrases import listed
 
 
 def number_text(value: float) -> str:
@@ -13,10 +10,6 @@ def number_text(value: float) -> str:
     ('3', '0.1')
     """
     return repr(float(value) + 0.0).removesuffix(".0")
-
-
-def rows_text(rows: Collection[object]) -> str:
-    return f"row{'s' * (len(rows) > 1)} {listed(rows, 20)}"
 
 
 def combination_text(multiples: dict[str, float]) -> str:

@@ -9,11 +9,11 @@ from stepreg.analysis.residuals import real_place, why_no_scatter
 from stepreg.document import Block, Details, Figure, Heading, Note, Paragraph
 from stepreg.errors import InputError
 from stepreg.model import Model
-from stepreg.phrases import joined
+from stepreg.phrases import joined, rows_text
 from stepreg.plots import lazy_figure
 from stepreg.report.boxcox import BoxCox
 from stepreg.report.conditions import CLOSING, Conditions, can_transform, two_valued
-from stepreg.report.phrases import on_sampling, rows_named
+from stepreg.report.phrases import on_sampling
 from stepreg.report.unusual import Unusual
 
 #: The most predictors in a grid of residual plots, and in one of added-variable plots.
@@ -51,7 +51,7 @@ def _without_the_influential(
         return
     if gone := [name for name in conditions.concerns if name not in (*rest, "autocorrelation")]:
         yield Paragraph(
-            f"Without {rows_named(rows)}, the residuals would show no clear {joined(gone)}. "
+            f"Without {rows_text(rows)}, the residuals would show no clear {joined(gone)}. "
             "So read “Unusual rows”, below, before you change the model."
         )
 

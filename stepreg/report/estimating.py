@@ -4,17 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from stepreg.algebra.decimals import decimal
 from stepreg.algebra.functions import sqrt
-from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Symbol
 from stepreg.analysis.influence import row_sheet
 from stepreg.analysis.residuals import why_no_scatter
-from stepreg.document import Block, Details, Items, Paragraph, Styled, Table
-from stepreg.formulas import Question, Sheet
+from stepreg.document import Block, Details, Items, Paragraph, Styled
+from stepreg.formulas import Question
 from stepreg.model import Model
 from stepreg.plots.fitted import fit_figures
-from stepreg.report.phrases import p_text, say
+from stepreg.report.phrases import say
 from stepreg.report.result import calculation
 from stepreg.working.coefficient_words import describe
 from stepreg.working.result_tables import coefficient_table
@@ -30,15 +28,16 @@ def the_coefficients(model: Model) -> Iterator[Block]:
         "Least squares estimates each β by a number b. Each p-value tests that one β is 0, with "
         "all the other terms in the model."
     )
+    subject = Subject.as_fitted(model, Question())
     long = {term: at for term, at in model.design.terms.items() if len(at) > MOST_OPEN}
     folded = {place + 1 for places in long.values() for place in places}
     numbers = [j for j in model.setting.coefficients if j not in folded]
-    yield from [_table(model, numbers)] if numbers else []
+    yield from [coefficient_table(subject, numbers)] if numbers else []
     for term, places in long.items():
-        table = _table(model, [place + 1 for place in places])
+        table = coefficient_table(subject, [place + 1 for place in places])
         yield Details(f"The {len(places):,} coefficients of {term}", [table])
     yield fit_figures(model)[0]
-    if readings := _readings(model, [j for j in numbers if j or not model.k][:MOST_DESCRIBED]):
+    if readings := _readings(subject, [j for j in numbers if j or not model.k][:MOST_DESCRIBED]):
         yield Paragraph("A coefficient compares cases. It does not say what a change would cause.")
         yield (
             Items(readings)
@@ -47,24 +46,8 @@ def the_coefficients(model: Model) -> Iterator[Block]:
         )
 
 
-def _name(model: Model, j: int) -> str:
-    return model.names[j - 1 + model.design.intercept]
-
-
-def _table(model: Model, numbers: Sequence[int]) -> Table:
-    def cell(name: str) -> str:
-        return (p_text if name.startswith("p_") else decimal)(model.value(name))
-
-    return coefficient_table({j: _name(model, j) for j in numbers}, cell, Question())
-
-
-def _readings(model: Model, numbers: Sequence[int]) -> list[list[Styled | str]]:
-    """The working's own sentences, fed with the floats so that nothing is solved exactly."""
-    known = {f"b{j}": Real.of(model.value(f"b{j}"), is_exact=False) for j in numbers}
-    sheet = Sheet(model.sheet().graph, known, exact=True, plan={})
-    columns = tuple(column.name for column in model.design.columns)
-    subject = Subject(sheet, Question(), model.design.response.name, columns, model)
-    return [[Styled(f"{_name(model, j)}:"), " ", describe(subject, j)] for j in numbers]
+def _readings(subject: Subject, numbers: Sequence[int]) -> list[list[Styled | str]]:
+    return [[Styled(f"{subject.term(j)}:"), " ", describe(subject, j)] for j in numbers]
 
 
 def the_errors(model: Model) -> Iterator[Block]:

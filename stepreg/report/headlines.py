@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from stepreg.analysis.conditions import why_unchecked
 from stepreg.model import Model
-from stepreg.phrases import capitalised, counted, joined
+from stepreg.phrases import capitalised, counted, joined, rows_text
 from stepreg.report.collinearity import Collinearity
 from stepreg.report.conditions import Conditions, pattern_seen
-from stepreg.report.phrases import p_is, rows_named, say
+from stepreg.report.phrases import p_is, say
 from stepreg.report.unusual import Unusual
 from stepreg.report.usefulness import Trial, share_explained
 
@@ -51,12 +51,12 @@ def _fit(model: Model) -> str:
 
 def _unusual(unusual: Unusual) -> Iterator[str]:
     if unusual.group:
-        yield f"{capitalised(rows_named(unusual.group))} steer the fit as a group (step 5)."
+        yield f"{capitalised(rows_text(unusual.group))} steer the fit as a group (step 5)."
     if alone := [row for row in unusual.influential if row not in unusual.group]:
         verb = "is" if len(alone) == 1 else "are each"
-        yield f"{capitalised(rows_named(alone))} {verb} influential (step 5)."
+        yield f"{capitalised(rows_text(alone))} {verb} influential (step 5)."
     if pinned := unusual.leverage_one:
-        yield f"The fit is forced through {rows_named(pinned)}, with leverage 1 (step 5)."
+        yield f"The fit is forced through {rows_text(pinned)}, with leverage 1 (step 5)."
 
 
 def _conditions(model: Model, conditions: Conditions) -> str:

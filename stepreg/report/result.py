@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from stepreg.algebra.decimals import decimal
-from stepreg.algebra.functions import evaluate
-from stepreg.algebra.tree import Expr, Number
-from stepreg.document import Block, Document, Equation, Inline, Link, Math, Note
+from stepreg.algebra.real import Real
+from stepreg.algebra.tree import Expr
+from stepreg.document import Block, Document, Equation, Inline, Math, Note
 from stepreg.model import Model
 from stepreg.phrases import listed
+from stepreg.working.row_tables import shown_positions
+from stepreg.working.steps import line
 
 if TYPE_CHECKING:
     import pandas as pd
 
 #: Named columns of one length.
 Columns: TypeAlias = Mapping[str, Any]
-
-#: A long table shows this many rows at its start, and half as many at its end.
-SHOWN_ROWS = 8
 
 
 class Result(Document):
@@ -59,10 +56,7 @@ def records(columns: Columns) -> list[dict[str, Any]]:
 
 def shortened(count: int, row: Callable[[int], Sequence[Inline]]) -> list[Sequence[Inline]]:
     """The rows of a table, with the middle left out if there are many."""
-    if count <= 2 * SHOWN_ROWS:
-        return [row(i) for i in range(count)]
-    first, last = range(SHOWN_ROWS), range(count - SHOWN_ROWS // 2, count)
-    return [*map(row, first), ["…"] * len(row(0)), *map(row, last)]
+    return [["…"] * len(row(0)) if i is None else row(i) for i in shown_positions(count)]
 
 
 def notes_on_rows(model: Model) -> list[Block]:
@@ -72,14 +66,7 @@ def notes_on_rows(model: Model) -> list[Block]:
     return [Note(note) for note in notes]
 
 
-def calculation(left: str, formula: Expr, figures: int = 4, **values: float) -> Equation:
-    """Formula, substitution and result. A calculator gives that result from those digits."""
-    if not all(map(math.isfinite, values.values())):  # a sum of squares can outgrow a float
-        return Equation(Math.of(left), [Link("=", Math.of(formula))])
-    result = decimal(float(evaluate(formula, values)), figures)
-    for digits in range(figures, 18):
-        typed = {name: Number(decimal(value, digits)) for name, value in values.items()}
-        if decimal(float(evaluate(formula.substitute(typed), {})), figures) == result:
-            break
-    links = [Link("=", Math.of(formula)), Link("=", Math.of(formula.substitute(typed)))]
-    return Equation(Math.of(left), [*links, Link("≈", Math.of(Number(result)))])
+def calculation(left: str, formula: Expr, figures: int = 4, **values: float | Real) -> Equation:
+    """A line of working on numbers that were found in floats."""
+    inputs = {name: Real.of(value, is_exact=False) for name, value in values.items()}
+    return line(Math.of(left), formula, inputs, figures)

@@ -12,6 +12,7 @@ from stepreg.analysis.huber import NORMAL_MEDIAN, huber
 from stepreg.analysis.logistic import event, logistic, probability
 from stepreg.data import read_table
 from stepreg.document import Block, Heading, Inline, Note, Paragraph, Table
+from stepreg.document.progress import progress
 from stepreg.formulas import Question, inference
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
@@ -111,7 +112,8 @@ class Huber(Reweighted):
 
     def __init__(self, model: Model, c: float = 1.345, max_iterations: int = 200) -> None:
         super().__init__("Huber regression", model)
-        self._c, self._fit = c, huber(model, c, max_iterations)
+        with progress("Reweighting") as show:
+            self._c, self._fit = c, huber(model, c, max_iterations, show)
         fit, last = self._fit, self._fit.iterations[-1]
         self.converged, self.scale = fit.converged, 0.0 if fit.collapsed else last.scale
         self._estimates = last.coefficients
@@ -174,7 +176,8 @@ class Logistic(Reweighted):
     def __init__(self, model: Model, level: float = 0.95, max_iterations: int = 100) -> None:
         super().__init__("Logistic regression", model)
         level = float(Question.of(level=level).level)
-        self._level, fit = level, logistic(model, max_iterations)
+        with progress("Reweighting") as show:
+            self._level, fit = level, logistic(model, max_iterations, show)
         self.converged, self.separated = fit.converged, fit.separated
         self.deviance = np.nan if fit.separated else fit.iterations[-1].deviance
         self.null_deviance, self.aic = fit.null_deviance, self.deviance + 2 * model.p

@@ -13,6 +13,7 @@ from stepreg.analysis.candidates import Candidates
 from stepreg.analysis.criteria import Scores
 from stepreg.analysis.selection import Move, Step, rule_for, search
 from stepreg.document import Block, Details, Heading, Inline, Note, Paragraph, Styled, Table
+from stepreg.document.progress import progress
 from stepreg.formulas import criteria
 from stepreg.model import Model
 from stepreg.phrases import counted, listed
@@ -52,7 +53,8 @@ class Selection(Result):
         keep: Iterable[str] = (),
     ) -> None:
         self._full, self._rule = model, rule_for(model, direction, criterion, alpha, start, keep)
-        self._steps = search(Candidates(model), self._rule)
+        with progress("Selecting terms") as show:
+            self._steps = search(Candidates(model), self._rule, show)
         self.terms = list(self._steps[-1].terms)
         self.dropped = [term for term in model.full_design.terms if term not in self.terms]
         rule = self._rule

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from stepreg import data
-from stepreg.analysis.progress import progress
 from stepreg.document import Block, Figure, Heading, Items, Note, Paragraph
+from stepreg.document.progress import progress
 from stepreg.formulas import Question
 from stepreg.model import Model
 from stepreg.report import adequacy, applying, estimating, proposing, usefulness

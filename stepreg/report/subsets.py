@@ -12,6 +12,7 @@ from stepreg.analysis.criteria import Scores
 from stepreg.analysis.options import one_of
 from stepreg.analysis.subsets import Best, best_subsets
 from stepreg.document import Block, Inline, Items, Note, Paragraph, Styled, Table
+from stepreg.document.progress import progress
 from stepreg.errors import InputError
 from stepreg.model import Model
 from stepreg.phrases import counted, listed
@@ -33,7 +34,8 @@ class BestSubsets(Result):
     def __init__(self, model: Model, best: int = 1, criterion: str = "bic") -> None:
         super().__init__("Best subsets")
         self._full, self._criterion = model, one_of("criterion", criterion, CRITERIA)
-        self._models = best_subsets(Candidates(model), best)
+        with progress("Searching subsets") as show:
+            self._models = best_subsets(Candidates(model), best, show)
         if self._criterion == "cp" and not model.df_residual:
             raise InputError("Cp needs more rows than the full model has coefficients. Use bic.")
         self.terms = list(self._winner(self._criterion).terms)

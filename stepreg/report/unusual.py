@@ -16,9 +16,9 @@ from stepreg.analysis.residuals import Array, Residuals, why_no_scatter
 from stepreg.document import Block, Heading, Items, Note, Paragraph, Table
 from stepreg.errors import InputError
 from stepreg.model import Model
-from stepreg.phrases import capitalised, counted, joined
+from stepreg.phrases import capitalised, counted, joined, rows_text
 from stepreg.plots import lazy_figure
-from stepreg.report.phrases import rows_named, say
+from stepreg.report.phrases import say
 from stepreg.report.result import Result
 
 KINDS = {"studentized": "outlier", "leverage": "high leverage", "cooks_d": "influential"}
@@ -125,7 +125,7 @@ class Unusual(Result):
         if rows := self.leverage_one:
             has = "has" if len(rows) == 1 else "have"
             yield Note(
-                f"{capitalised(rows_named(rows))} {has} leverage 1. Such a row fixes a coefficient "
+                f"{capitalised(rows_text(rows))} {has} leverage 1. Such a row fixes a coefficient "
                 "by itself, so the fit passes through it whatever its response. Its standardized "
                 "and studentized residuals and its Cook's distance are undefined.",
                 "warning",
@@ -165,7 +165,7 @@ class Unusual(Result):
     def _on_group(self) -> Iterator[Block]:
         if not self.group:
             return
-        yield Heading(f"A group: {rows_named(self.group)}", 2)
+        yield Heading(f"A group: {rows_text(self.group)}", 2)
         hidden = self._group & ~self._flags["cooks_d"]
         masking = (
             " They mask each other: leave out any one, and the rest hold the fit in place, so "
@@ -190,7 +190,7 @@ class Unusual(Result):
 def _found(rows: Sequence[int]) -> str:
     if len(rows) > MOST_LISTED - 2:
         return counted(len(rows), "row")
-    return rows_named(rows) if rows else "none"
+    return rows_text(rows) if rows else "none"
 
 
 def _cell(value: float) -> str:
@@ -208,7 +208,7 @@ class WithAndWithout(Result):
         self.rows = tuple(model.design.rows[gone].tolist())
         has_scatter = not why_no_scatter(model)
         self.cooks_d = joint_cooks_d(Residuals.of(model), gone) if has_scatter else math.nan
-        super().__init__(f"With and without {rows_named(self.rows)}")
+        super().__init__(f"With and without {rows_text(self.rows)}")
 
     def _shifts(self) -> dict[str, tuple[float, float, float]]:
         """For each coefficient: with, without, and the change in standard errors."""
@@ -239,7 +239,7 @@ class WithAndWithout(Result):
         if self._all.k == 1 and self._rest.names == self._all.names:
             yield lazy_figure(
                 self._plot,
-                f"The data, and the fitted line with and without {rows_named(self.rows)}.",
+                f"The data, and the fitted line with and without {rows_text(self.rows)}.",
                 "The solid line is fitted to all the rows, and the dashed line leaves out the "
                 "triangles.",
             )

@@ -6,16 +6,18 @@ import math
 from collections.abc import Iterator
 
 from stepreg import data
-from stepreg.algebra.decimals import decimal
+from stepreg.algebra.decimals import decimal, p_value
 from stepreg.analysis.validation import held_out
 from stepreg.document import Block, Heading, Note, Paragraph, Table
 from stepreg.errors import InputError
+from stepreg.formulas import Question
 from stepreg.model import Model, anova
 from stepreg.report.conditions import Conditions
-from stepreg.report.phrases import code, p_is, p_text, say
+from stepreg.report.phrases import code, p_is, say
 from stepreg.report.selection import Selection
 from stepreg.report.validation import Holdout, TestSet, Validated
 from stepreg.working.result_tables import anova_table
+from stepreg.working.subject import Subject
 
 
 class Trial:
@@ -105,9 +107,6 @@ def the_tests(model: Model, conditions: Conditions, trial: Trial) -> Iterator[Bl
 
 
 def _overall(model: Model) -> Iterator[Block]:
-    def cell(name: str) -> str:
-        return (p_text if name == "f_p" else decimal)(model.value(name))
-
     p = model.value("f_p")
     conclusion = (
         "we reject that: at least one predictor is linked to the response. That does not show "
@@ -115,7 +114,7 @@ def _overall(model: Model) -> Iterator[Block]:
         if p < 0.05
         else "we fail to reject that. This does not show that there is no link"
     )
-    yield anova_table(cell)
+    yield anova_table(Subject.as_fitted(model, Question()))
     yield Paragraph(
         f"The overall F test asks whether every β{' but the intercept' * model.design.intercept} "
         f"could be 0. F is MSR/MSE = {say(model.value('f'), 4)}, on {model.k:,} and "
@@ -133,7 +132,7 @@ def _each_term(model: Model) -> Iterator[Block]:
         return
     kept = Model(model.design) if model.dependencies else model  # as in the coefficient table
     lines = [(line, *anova.f_test(kept, line)) for line in anova.partial(kept)]
-    rows = [[x.term, str(x.df), decimal(x.ss), decimal(f), p_text(p)] for x, _, f, p in lines]
+    rows = [[x.term, str(x.df), decimal(x.ss), decimal(f), p_value(p)] for x, _, f, p in lines]
     yield Paragraph(
         "A partial F test asks what one term adds to all the others, apart from interactions that "
         "contain it. Among many tests some will be significant by chance, and two terms that "

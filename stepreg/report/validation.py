@@ -16,11 +16,11 @@ from stepreg.algebra.tree import Symbol
 from stepreg.analysis import validation
 from stepreg.analysis.validation import Errors
 from stepreg.document import Block, Inline, Math, Note, Paragraph, Table
+from stepreg.document.progress import progress
 from stepreg.errors import InputError
 from stepreg.formulas import fit
 from stepreg.model import Model
-from stepreg.model.wording import rows_text
-from stepreg.phrases import counted
+from stepreg.phrases import counted, rows_text
 from stepreg.plots import lazy_figure
 from stepreg.report.result import (
     Columns,
@@ -117,10 +117,11 @@ class Validated(Result):
         weighted = errors.weights is not None
         size = errors.n if errors.weights is None else float(errors.weights.sum())
         rmse = sqrt(sse / Symbol("size", r"\sum w" if weighted else "n"))
-        yield calculation(r"\mathrm{RMSE}", rmse, sse=errors.sse, size=size)
-        if errors.sst > 0:
+        left_over, whole = errors.sse_and_sst()
+        yield calculation(r"\mathrm{RMSE}", rmse, sse=left_over, size=size)
+        if whole:
             r_squared = fit.r_squared_from_sse(sse, Symbol("sst", r"\mathrm{SST}"))
-            yield calculation(r"R^2_\mathrm{pred}", r_squared, sse=errors.sse, sst=errors.sst)
+            yield calculation(r"R^2_\mathrm{pred}", r_squared, sse=left_over, sst=whole)
         about = "their own mean" if errors.centred else "0, as the model has no intercept"
         yield Paragraph(
             [
@@ -203,7 +204,8 @@ class CrossValidation(Validated):
             self._split = f"at random (seed {seed})"
         else:
             self._folds, self._split = validation.labelled_folds(model, folds), "by their labels"
-        errors = validation.cross_validate(model, self._folds)
+        with progress("Cross-validating") as show:
+            errors = validation.cross_validate(model, self._folds, show)
         super().__init__(f"{len(self._folds)}-fold cross-validation", model, errors)
 
     @property
@@ -228,7 +230,7 @@ class CrossValidation(Validated):
 
     def _sums(self, fold: Any) -> list[str]:
         errors = self._errors.at(fold)
-        return [str(errors.n), decimal(errors.sse, 5), decimal(errors.rmse)]
+        return [str(errors.n), _sse_text(errors.known), decimal(errors.rmse)]
 
 
 class LeaveOneOut(Validated):
@@ -255,14 +257,18 @@ class LeaveOneOut(Validated):
         )
         weight = "" if self._errors.weights is None else "weight × "
         header = ["row", "e", "h", "e / (1 − h)", f"{weight}square"]
-        total = ["PRESS", "", "", "", decimal(self.press, 5)]
+        total = ["PRESS", "", "", "", _sse_text(self._errors)]
         yield Table(header, shortened(self._model.n, self._row), [total])
 
     def _row(self, i: int) -> list[Inline]:
         solution, errors = self._model.numeric, self._errors
-        square = errors.at([i]).press
-        values = (solution.residuals[i], solution.leverages[i], errors.errors[i], square)
-        return [str(errors.rows[i]), *map(decimal, values)]
+        values = (solution.residuals[i], solution.leverages[i], errors.errors[i])
+        return [str(errors.rows[i]), *map(decimal, values), _sse_text(errors.at([i]), 4)]
+
+
+def _sse_text(errors: Errors, figures: int = 5) -> str:
+    """Undefined if any row has no prediction."""
+    return decimal(errors.sse_and_sst()[0] if errors.known is errors else math.nan, figures)
 
 
 def _cells(errors: Errors) -> list[str]:

@@ -45,12 +45,12 @@ def figures_for(sheet: Sheet, name: str, digits: int) -> int:
     """`digits`, or more where that would hide what matters, as 1.000 does for r = 0.99998."""
     quantity, value = sheet.graph[name], sheet[name]
     other = numbered(YARDSTICKS.get(quantity.template, ""), quantity.j)
-    yardstick = sheet[other] if other in sheet else None  # noqa: SIM401
-    if quantity.limits.stops_at_one:
-        yardstick = 1 - abs(value)
+    yardstick = 1 - abs(value) if quantity.limits.stops_at_one else sheet.get(other)
     if not (value and yardstick):
         return digits
-    return max(digits, min(magnitude(value) - magnitude(yardstick) + 2, 20))
+    return max(
+        digits, min(magnitude(value) - magnitude(yardstick) + 2, 20 if value.is_exact else 15)
+    )
 
 
 def shown(value: Real, figures: int) -> str:

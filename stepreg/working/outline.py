@@ -22,13 +22,11 @@ class Topic:
 
 
 def _coefficient_table(part: Part) -> list[Block]:
-    subject = part.subject
-    terms = {j: subject.term(j) for j in subject.setting.coefficients}
-    return [result_tables.coefficient_table(terms, subject.decimal, subject.question)]
+    return [result_tables.coefficient_table(part.subject, part.subject.setting.coefficients)]
 
 
 def _anova(part: Part) -> list[Block]:
-    table = [result_tables.anova_table(part.subject.decimal)] if part.has("anova") else []
+    table = [result_tables.anova_table(part.subject)] if part.has("anova") else []
     return [*part.lines(part.others(["anova"])), *table]
 
 

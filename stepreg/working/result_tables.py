@@ -1,12 +1,13 @@
 """The two tables that software prints: coefficients, and the analysis of variance."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 
 from stepreg.algebra.decimals import decimal
 from stepreg.document import Inline, Math, Table
 from stepreg.formulas import Question
 from stepreg.formulas.graph import numbered
 from stepreg.working.numbers import in_prose, percent
+from stepreg.working.subject import Subject
 
 #: The columns of the coefficient table, and the quantity in each.
 COEFFICIENT_COLUMNS = {
@@ -24,12 +25,9 @@ ANOVA_ROWS = {
     "Total": ("df_total", "sst", "", "", ""),
 }
 
-Cell = Callable[[str], str]
 
-
-def coefficient_table(terms: dict[int, str], cell: Cell, question: Question) -> Table:
-    """`cell` gives the printed value of a quantity, by name."""
-    level = percent(question.level)
+def coefficient_table(subject: Subject, numbers: Iterable[int]) -> Table:
+    level = percent(subject.question.level)
     header: list[Inline] = [
         "term",
         "estimate",
@@ -40,10 +38,13 @@ def coefficient_table(terms: dict[int, str], cell: Cell, question: Question) -> 
         f"upper {level}",
     ]
     rows = [
-        [term, *(cell(numbered(name, j)) for name in COEFFICIENT_COLUMNS.values())]
-        for j, term in terms.items()
+        [
+            subject.term(j),
+            *(subject.decimal(numbered(name, j)) for name in COEFFICIENT_COLUMNS.values()),
+        ]
+        for j in numbers
     ]
-    return Table(header, rows, caption=_what_is_tested(question))
+    return Table(header, rows, caption=_what_is_tested(subject.question))
 
 
 def _what_is_tested(question: Question) -> str:
@@ -55,9 +56,10 @@ def _what_is_tested(question: Question) -> str:
     )
 
 
-def anova_table(cell: Cell) -> Table:
+def anova_table(subject: Subject) -> Table:
     *rows, total = [
-        [source, *(name and cell(name) for name in names)] for source, names in ANOVA_ROWS.items()
+        [source, *(name and subject.decimal(name) for name in names)]
+        for source, names in ANOVA_ROWS.items()
     ]
     header: list[Inline] = [
         "source",

@@ -8,7 +8,7 @@ from operator import add
 from typing import Any
 
 from stepreg.algebra.decimals import decimal, in_full
-from stepreg.algebra.functions import LOOKUPS, evaluate
+from stepreg.algebra.functions import LOOKUPS, Value, exactly
 from stepreg.algebra.printing import to_plain
 from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
@@ -101,7 +101,8 @@ def work(subject: Subject, name: str) -> Step:
         solved = SOLVED_WITH_WEIGHTS if subject.setting.weighted else SOLVED
         formula = solved.get(name) if subject.model else None
         return Step(name, symbol, formula, None, value, text, None, subject.fraction_digits)
-    substitution = _substitution(subject, route.tree, value, text)
+    inputs, digits = {each: subject.sheet[each] for each in route.inputs}, subject.question.digits
+    substitution = None if value is None else _substitution(route.tree, inputs, text, digits)
     formula, terms = Math.of(route.tree), _terms(subject, route.tree)
     return Step(name, symbol, formula, substitution, value, text, terms, subject.fraction_digits)
 
@@ -110,21 +111,34 @@ def worked_expression(subject: Subject, tree: Expr, left: Math | None) -> Equati
     """A line of working for any arithmetic on quantities, such as b1 + b3. `left` names it."""
     graph = subject.sheet.graph
     tree = tree.substitute({name: graph[name].symbol for name in tree.names() if name in graph})
-    value = subject.sheet.evaluate(tree)
-    text = "undefined" if value is None else shown(value, subject.question.digits)
-    substitution = _substitution(subject, tree, value, text)
+    inputs = {name: subject.sheet[name] for name in tree.names()}
+    return line(
+        left or Math.of(tree), tree, inputs, subject.question.digits, subject.fraction_digits
+    )
+
+
+def line(
+    left: Math,
+    tree: Expr,
+    inputs: Mapping[str, Real | None],
+    digits: int,
+    fraction_digits: int = HELPFUL_DIGITS,
+) -> Equation:
+    """A line of working for any formula, given its inputs."""
+    value = exactly(tree, inputs)
+    text = "undefined" if value is None else shown(value, digits)
+    substitution = None if value is None else _substitution(tree, inputs, text, digits)
     if isinstance(substitution, Number):  # as for |t|: it is only the result, rounded
         substitution = None
-    formula, digits = Math.of(tree), subject.fraction_digits
-    return Step("", left or formula, formula, substitution, value, text, None, digits).equation()
+    return Step(
+        "", left, Math.of(tree), substitution, value, text, None, fraction_digits
+    ).equation()
 
 
-def _substitution(subject: Subject, tree: Expr, value: Real | None, text: str) -> Expr | None:
+def _substitution(tree: Expr, inputs: Mapping[str, Value], text: str, digits: int) -> Expr | None:
     """The formula with numbers in it, to the fewest figures that give the printed result."""
-    inputs = {name: subject.sheet[name] for name in tree.names()}
-    if value is None or _has(tree, {"total"}) or isinstance(tree, Symbol):
+    if _has(tree, {"total"}) or isinstance(tree, Symbol):
         return None
-    digits = subject.question.digits
     for figures in range(digits, MOST_FIGURES):
         attempt = _filled(tree, {name: _typed(each, figures) for name, each in inputs.items()})
         if text.startswith("<") or _gives(attempt, text, digits):
@@ -161,13 +175,9 @@ def _filled(tree: Expr, numbers: Mapping[str, Expr]) -> Expr:
 
 def _gives(arithmetic: Expr, text: str, digits: int) -> bool:
     """Whether the arithmetic rounds to `text`. A short result, such as 3, is held to `digits`."""
-    try:
-        result = evaluate(arithmetic, {}, Real.of)
-    except ArithmeticError:
-        return False
-    target = Real.of(text)
-    if not target:
-        return not result
+    result, target = exactly(arithmetic, {}), Real.of(text)
+    if result is None or not target:
+        return result == target
     last_place = magnitude(target) - max(digits, figures_in(text)) + 1
     return abs(result - target) < Fraction(10) ** last_place / 2
 

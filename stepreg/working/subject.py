@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
+from functools import partial
 
 from stepreg.algebra.decimals import p_value
 from stepreg.algebra.functions import Value
+from stepreg.algebra.real import Real
 from stepreg.document import Math
 from stepreg.formulas import Question, Setting, Sheet
 from stepreg.model import Model
@@ -26,9 +29,20 @@ class Subject:
 
     @staticmethod
     def of(model: Model, question: Question) -> Subject:
+        return Subject._on(model.exact_sheet(question), model, question)
+
+    @staticmethod
+    def as_fitted(model: Model, question: Question) -> Subject:
+        """With the fit's own floats: quicker, for printing results without their working."""
+        floats = model.sheet(question)
+        names = (*floats.known, *floats.plan)
+        known = {name: partial(_fitted_value, model, question, name) for name in names}
+        return Subject._on(Sheet(floats.graph, known, exact=True, plan={}), model, question)
+
+    @staticmethod
+    def _on(sheet: Sheet, model: Model, question: Question) -> Subject:
         predictors = tuple(column.name for column in model.design.columns)
-        response = model.design.response.name
-        return Subject(model.exact_sheet(question), question, response, predictors, model)
+        return Subject(sheet, question, model.design.response.name, predictors, model)
 
     @property
     def setting(self) -> Setting:
@@ -36,7 +50,7 @@ class Subject:
 
     def value(self, name: str) -> Value:
         """A quantity's value; None if it is undefined or out of reach."""
-        return self.sheet[name] if name in self.sheet else None  # noqa: SIM401
+        return self.sheet.get(name)
 
     def symbol(self, name: str) -> Math:
         return Math.of(self.sheet.graph[name].symbol)
@@ -67,3 +81,11 @@ class Subject:
     def number(self, value: Value) -> str:
         """Any other number, for use in a sentence."""
         return in_prose(shown(value, self.question.digits))
+
+
+def _fitted_value(model: Model, question: Question, name: str) -> Real | None:
+    """A float runs out where an exact number does not: 1e-400 must not be given as 0."""
+    value, limits = model.value(name, question), model.sheet().graph.limits(name)
+    if not (1e-300 < abs(value) < math.inf or limits.is_p_value) and model.exact:
+        return model.exact_sheet(question)[name]
+    return Real.of(value, is_exact=False) if math.isfinite(value) else None

@@ -16,7 +16,7 @@ from selection_cases import (
 )
 
 import stepreg as sr
-from stepreg.analysis import progress
+from stepreg.document import progress
 
 CEMENT = "heat ~ x1 + x2 + x3 + x4"
 WALKS = {

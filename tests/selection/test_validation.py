@@ -78,7 +78,7 @@ def test_a_category_that_only_its_own_fold_has_is_not_predicted():
     fit, labels = sr.fit("y ~ x + g", RARE), [1, 2, 3, 1, 2, 3, 1, 1]
     found = fit.cross_validate(labels)
     assert found.skipped == [7, 8] and found.n == 6
-    assert "leave out rows 7, 8" in found.to_text(width=300)
+    assert "leave out rows 7 and 8" in found.to_text(width=300)
     expected = fit.model.design.matrix @ refitted(fit.model, np.equal(labels, 1))
     assert_allclose(found.predictions.predicted[[1, 4]], expected[[0, 3]], rtol=1e-10)
 
@@ -177,3 +177,11 @@ def test_memory_grows_with_the_rows_and_not_with_their_square():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 1000 * n
+
+
+@pytest.mark.parametrize("power", [-170, 170])
+def test_the_working_holds_where_squares_are_beyond_floats(power):
+    """By hand, without the power of ten: PRESS = 8.548, so RMSE = 1.194."""
+    y = [float(f"{each}e{power}") for each in (2, 4, 5, 4, 7, 9)]
+    text = " ".join(sr.fit(x=[1, 2, 3, 4, 5, 6], y=y).leave_one_out().to_text().split())
+    assert f"8.548e{2 * power} / 6) ≈ 1.194e{power}" in text

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import TypeVar
 
-from stepreg.analysis.progress import progress
+from stepreg.document.progress import progress
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from stepreg.algebra.decimals import decimal, round_to, rounded
+from stepreg.algebra.decimals import p_value, round_to, rounded
 from stepreg.algebra.functions import FUNCTIONS as FORMULA_FUNCTIONS
 from stepreg.algebra.functions import LOOKUPS
 from stepreg.course.language.expressions import numbers
@@ -47,7 +47,7 @@ def fixed(value: Any, places: float) -> str:
 
 
 def p_text(p: float) -> str:
-    return "< 0.0001" if p < 0.0001 else decimal(float(p), 3)
+    return p_value(float(p), 3, least=0.0001)
 
 
 def signed(value: Any) -> str:

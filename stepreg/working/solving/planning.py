@@ -4,7 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from stepreg.algebra.functions import evaluate
+from stepreg.algebra.functions import exactly
 from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Apply, Expr, Symbol
 from stepreg.formulas import Graph, Route
@@ -84,7 +84,7 @@ class Planner:
         """Take a way if it gives one possible value, and return the quantity found."""
         if way.name in self.values or way.name in self.spoilt:
             return []
-        results = {self._value(tree): tree for tree in reversed(way.trees)}
+        results = {exactly(tree, self.values): tree for tree in reversed(way.trees)}
         if len(results) > 1:
             results = {v: t for v, t in results.items() if v is not None and self._fits(way, t, v)}
         value, tree = next(iter(results.items())) if len(results) == 1 else (None, way.trees[0])
@@ -101,13 +101,6 @@ class Planner:
         self.values[way.name], self.taken[way.name] = value, way
         self.plan[way.name] = Route(tree, way.label)
         return [way.name]
-
-    def _value(self, tree: Expr) -> Real | None:
-        try:
-            value: Real = evaluate(tree, self.values, Real.of)
-        except (ArithmeticError, ValueError):
-            return None
-        return value
 
     def _fits(self, way: Way, tree: Expr, value: Real) -> bool:
         """Whether this one of two roots agrees with all else that is known."""

@@ -199,7 +199,7 @@ def given_table(problem: Problem) -> list[Block]:
 
 
 def _anova(problem: Problem) -> list[Block]:
-    return [Heading("The ANOVA table"), anova_table(problem.subject.decimal)]
+    return [Heading("The ANOVA table"), anova_table(problem.subject)]
 
 
 def _closing(problem: Problem, wanted: Sequence[str]) -> list[Block]:
