@@ -1,7 +1,7 @@
 """The one error that users are meant to see, and help with wording it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 
@@ -28,3 +28,24 @@ def did_you_mean(typed: str, names: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in names}
     nearest = get_close_matches(typed[:100].lower(), by_lower_case, n=1)
     return f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
+
+
+def one_of(
+    option: str, typed: object, choices: Iterable[str], spellings: Mapping[str, str] | None = None
+) -> str:
+    """The choice that was typed for an option, whatever its case and punctuation.
+
+    >>> one_of("alternative", "Two.sided", ["two-sided", "less"])
+    'two-sided'
+    """
+    choices = list(choices)
+    meanings = {**(spellings or {}), **{choice: choice for choice in choices}}
+    for spelling, choice in meanings.items():
+        if _letters(spelling) == _letters(str(typed)) and choice in choices:
+            return choice
+    advice = did_you_mean(str(typed), choices)
+    raise InputError(f"{option} is one of {', '.join(choices)}, and not {typed!r}.{advice}")
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())

@@ -51,6 +51,10 @@ class Expr:
         """The names of the symbols in the tree, each once, in order of appearance."""
         return tuple(dict.fromkeys(node.name for node in self.walk() if isinstance(node, Symbol)))
 
+    def functions(self) -> set[str]:
+        """The operators and functions that the tree uses."""
+        return {node.function for node in self.walk() if isinstance(node, Apply)}
+
     def substitute(self, replacements: Mapping[str, Expr]) -> Expr:
         """A copy in which each named symbol is replaced."""
         if isinstance(self, Symbol):

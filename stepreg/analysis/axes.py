@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 FITTED = "the fitted values"
 ROW_ORDER = "the row number"
-#: With more points than this, a plot or one panel of a grid draws a sample, and the extremes.
-MOST_POINTS, MOST_IN_PANEL = 30_000, 2_000
 
 
 @dataclass(frozen=True, eq=False)

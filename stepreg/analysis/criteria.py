@@ -10,6 +10,8 @@ from stepreg.algebra.functions import Value
 from stepreg.analysis.candidates import Candidates, Outcome
 from stepreg.formulas import criteria, fit
 
+SPELLINGS = {"adj_r2": "adj_r_squared", "adjusted_r_squared": "adj_r_squared", "p_value": "p"}
+
 
 def cp(sse: Value, n: int, p: Value, full_mse: float) -> Value:
     """Mallows' Cp, which is near p for a model that leaves out nothing of use.

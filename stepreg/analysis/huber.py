@@ -5,10 +5,11 @@ The conventions are those of `rlm` in R's MASS package.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 
+from stepreg.analysis.reweighting import check_iterations, reweighted_step
 from stepreg.errors import InputError
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
@@ -57,10 +58,8 @@ def huber(model: Model, c: float, max_iterations: int, show: Callable[[float], N
     residuals: Floats = start
     weights: Floats = np.ones(model.n)
     iterations = [Iteration(solution.coefficients, np.nan, 0)]
-    converged, exact = (
-        False,
-        1e-10 * max(np.abs(start).mean(), 1e-5 * np.abs(root * solution.fitted).mean()),
-    )
+    exact = 1e-10 * max(np.abs(start).mean(), 1e-5 * np.abs(root * solution.fitted).mean())
+    converged = False
     while (scale := _scale(residuals)) > exact and not converged:
         if len(iterations) > max_iterations:
             break
@@ -75,17 +74,6 @@ def huber(model: Model, c: float, max_iterations: int, show: Callable[[float], N
     spread = np.nan if collapsed else _spread(residuals, c * scale, model.p)
     se = spread * np.sqrt(solution.inverse.diagonal())
     return Robust(iterations, residuals / root, weights, se, converged or collapsed, collapsed)
-
-
-def reweighted_step(basis: Floats, weights: Floats, weighted_y: Floats) -> Floats:
-    """Weighted least squares on orthonormal columns: solve Q'WQ·b = Q'Wy."""
-    products = (basis.T * weights) @ basis
-    return np.linalg.lstsq(products, weighted_y @ basis, rcond=1e-15)[0].astype(float)
-
-
-def check_iterations(most: int) -> None:
-    if not (isinstance(most, Integral) and 1 <= most <= 10_000):
-        raise InputError("max_iterations is a whole number from 1 to 10,000.")
 
 
 def _scale(residuals: Floats) -> float:

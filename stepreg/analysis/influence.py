@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from numbers import Real
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -159,14 +159,3 @@ def added_variable(model: Model, position: int) -> tuple[Array, Array]:
     length = np.hypot.reduce(row)
     x = solution.basis @ (row / length) / length / model.design.root_weights
     return x, solution.residuals + solution.coefficients[position] * x
-
-
-def as_rows(rows: Any) -> list[int]:
-    """One row number or several, as a list."""
-    given = list(rows) if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]
-    if not all(isinstance(row, Real) and not isinstance(row, bool) for row in given):
-        raise InputError(
-            "Give rows by their numbers, counted from 1, as in [3, 17]. To pick them by a "
-            "condition, use the index: table = fit.observations; table.index[table.cooks_d > 1]."
-        )
-    return given

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stepreg.analysis.candidates import upper
-from stepreg.analysis.huber import check_iterations, reweighted_step
+from stepreg.analysis.reweighting import check_iterations, reweighted_step
 from stepreg.errors import InputError
 from stepreg.formulas import inference
 from stepreg.model import Model

@@ -1,4 +1,4 @@
-"""The residuals of a fit, and the things that they can be plotted or tested against."""
+"""The residuals of a fit, and whether they have any scatter to examine."""
 
 from __future__ import annotations
 
@@ -20,8 +20,6 @@ Array: TypeAlias = NDArray[Any]
 
 #: A column that keeps less than this share of its length after a projection has nothing new in it.
 NEGLIGIBLE = 1e-7
-#: The rows and columns of panels in a line-up.
-LINEUP = (3, 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,8 +105,3 @@ def scattered(model: Model) -> Residuals:
     if reason := why_no_scatter(model):
         raise InputError(f"There is no scatter to examine. {reason}")
     return Residuals.of(model)
-
-
-def real_place(seed: int) -> int:
-    """Which panel of a line-up holds the real residuals, counted from 0."""
-    return int(np.random.default_rng(seed).integers(LINEUP[0] * LINEUP[1]))

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from stepreg.analysis.candidates import Candidates, Outcome, Subset
-from stepreg.analysis.criteria import Scores, scores
-from stepreg.analysis.options import one_of
-from stepreg.errors import InputError, did_you_mean
+from stepreg.analysis.criteria import SPELLINGS, Scores, scores
+from stepreg.errors import InputError, did_you_mean, one_of
 from stepreg.formulas import Question, fit, nested
 from stepreg.model import Model
 
@@ -101,15 +100,14 @@ def rule_for(
     keep: Iterable[str],
 ) -> Rule:
     """The options as they were typed, checked."""
-    direction = one_of("direction", direction, DIRECTIONS)
+    direction = one_of("direction", direction, DIRECTIONS, {"both": "stepwise"})
     usual = "full" if direction == "backward" else "empty"
-    start = one_of("start", start or usual, ("empty", "full"))
+    start = one_of("start", start or usual, ("empty", "full"), {"null": "empty"})
     if start != usual and direction != "stepwise":
         raise InputError(f'Only direction="stepwise" can choose its start: {direction} is {usual}.')
     alpha = float(Question.of(alpha=alpha).alpha)
-    return Rule(
-        direction, one_of("criterion", criterion, CRITERIA), alpha, start, _kept(model, keep)
-    )
+    criterion = one_of("criterion", criterion, CRITERIA, SPELLINGS)
+    return Rule(direction, criterion, alpha, start, _kept(model, keep))
 
 
 def search(candidates: Candidates, rule: Rule, show: Callable[[float], None]) -> list[Step]:

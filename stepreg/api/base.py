@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Self
+from collections.abc import Iterable
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Self
 
+from stepreg.errors import InputError
 from stepreg.model import Model
 
 if TYPE_CHECKING:
@@ -23,3 +26,14 @@ class FitBase:
         import pandas as pd
 
         return pd.Index(self.model.design.rows, name="row", copy=True)
+
+
+def as_rows(rows: Any) -> list[int]:
+    """One row number or several, as a list."""
+    given = list(rows) if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]
+    if not all(isinstance(row, Real) and not isinstance(row, bool) for row in given):
+        raise InputError(
+            "Give rows by their numbers, counted from 1, as in [3, 17]. To pick them by a "
+            "condition, use the index: table = fit.observations; table.index[table.cooks_d > 1]."
+        )
+    return given

@@ -8,8 +8,9 @@ from stepreg.algebra.tree import Apply, Symbol
 from stepreg.api.fit import Fit, fit, model_of
 from stepreg.data import Table, read_table
 from stepreg.errors import InputError
+from stepreg.report.huber import Huber
+from stepreg.report.logistic import Logistic
 from stepreg.report.lowess import Lowess
-from stepreg.report.reweighted import Huber, Logistic
 from stepreg.syntax.formula import parse_model, spell
 from stepreg.syntax.grammar import TILDE, Text
 

@@ -7,8 +7,8 @@ from numbers import Integral
 from typing import TYPE_CHECKING
 
 from stepreg.analysis.axes import axis_named
-from stepreg.analysis.influence import Cutoffs, as_rows
-from stepreg.api.base import FitBase
+from stepreg.analysis.influence import Cutoffs
+from stepreg.api.base import FitBase, as_rows
 from stepreg.errors import InputError, did_you_mean
 from stepreg.phrases import listed
 

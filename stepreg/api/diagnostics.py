@@ -9,7 +9,7 @@ import numpy as np
 
 from stepreg.analysis import influence
 from stepreg.analysis.collinearity import Inflation, inflations
-from stepreg.analysis.influence import as_rows
+from stepreg.api.base import as_rows
 from stepreg.api.diagnostic_plots import DiagnosticPlots
 
 if TYPE_CHECKING:
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from stepreg.report.collinearity import Collinearity
     from stepreg.report.conditions import Conditions
     from stepreg.report.residual_tests import ResidualTest
-    from stepreg.report.unusual import Unusual, WithAndWithout
+    from stepreg.report.unusual import Unusual
+    from stepreg.report.without import WithAndWithout
 
 
 class Diagnostics(DiagnosticPlots):
@@ -52,7 +53,7 @@ class Diagnostics(DiagnosticPlots):
 
     def influence_of(self, rows: int | Iterable[int]) -> WithAndWithout:
         """The fit with and without some rows, side by side."""
-        from stepreg.report.unusual import WithAndWithout
+        from stepreg.report.without import WithAndWithout
 
         return WithAndWithout(self.model, as_rows(rows))
 

@@ -6,6 +6,7 @@ from stepreg.formulas.limits import AT_MOST_ONE, NOT_NEGATIVE, SHARE, SPREAD, co
 from stepreg.formulas.setting import (
     Setting,
     by_sums,
+    no_intercept,
     ordinary,
     simple,
     two_predictors,
@@ -126,7 +127,7 @@ def df_total(n: Value) -> Value:
     return n - 1
 
 
-@route("df_total", when=lambda setting: not setting.intercept)
+@route("df_total", when=no_intercept)
 def df_total_about_zero(n: Value) -> Value:
     return n
 
@@ -168,7 +169,7 @@ def r_squared(ssr: Value, sst: Value) -> Value:
     return ssr / sst
 
 
-declare("r_squared", "R^2", "Uncentred R²", when=lambda setting: not setting.intercept)
+declare("r_squared", "R^2", "Uncentred R²", when=no_intercept)
 
 
 @route("r_squared")

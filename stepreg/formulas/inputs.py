@@ -6,7 +6,7 @@ take `bj`, `c_bj`, `leverage` and `new_leverage` from the solver.
 
 from stepreg.formulas.declaring import declare
 from stepreg.formulas.limits import SPREAD, count_from
-from stepreg.formulas.setting import Setting
+from stepreg.formulas.setting import Setting, weighted
 
 
 def _one(setting: Setting) -> bool:
@@ -17,16 +17,12 @@ def _several(setting: Setting) -> bool:
     return setting.k > 1 and setting.j != 0
 
 
-def _weighted(setting: Setting) -> bool:
-    return setting.weighted
-
-
 declare("n", "n", "Number of observations", limits=count_from(2))
 declare("k", "k", "Number of predictors", limits=count_from(1))
 declare("y", "y", "Response", is_column=True)
 declare("x", "x", "Predictor", _one, is_column=True)
 declare("xj", "x_j", "Predictor", _several, is_column=True)
-declare("w", "w", "Weight", _weighted, is_column=True)
+declare("w", "w", "Weight", weighted, is_column=True)
 
 declare("bj", "b_j", "Coefficient")
 declare("c_bj", "c_{jj}", "Diagonal entry of the inverse", limits=SPREAD)
@@ -38,8 +34,8 @@ declare("null", "c", "Slope under the null hypothesis")
 declare("observed", "y_i", "Observed value")
 declare("row_x", "x_i", "Value of the predictor", _one)
 declare("row_xj", "x_{ji}", "Value of the predictor", _several)
-declare("row_w", "w_i", "Weight", _weighted)
+declare("row_w", "w_i", "Weight", weighted)
 
 declare("new_x", "x_0", "New value of the predictor", _one)
 declare("new_xj", "x_j", "New value of the predictor", _several)
-declare("new_w", "w_0", "Weight of the new case", _weighted)
+declare("new_w", "w_0", "Weight of the new case", weighted)

@@ -114,6 +114,8 @@ def resolve(typed: str, graph: Graph) -> str:
     >>> [resolve(name, graph_for(Setting())) for name in ("slope", "R²", "RSS", "SE(b1)", "t")]
     ['b1', 'r_squared', 'sse', 'se_b1', 't_b1']
     """
+    if not isinstance(typed, str):
+        raise InputError(f"Name each quantity in quotes, as in 'b1', and not as {typed!r}.")
     typed = typed.strip()
     if not typed.startswith("S_") and typed.lower() in TWO_SENSES:
         senses = TWO_SENSES[typed.lower()]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import Any
 
-from stepreg.errors import InputError, did_you_mean
+from stepreg.errors import InputError, did_you_mean, one_of
 from stepreg.formulas.setting import Setting
 
 ALTERNATIVES = ("two-sided", "less", "greater")
@@ -74,15 +75,17 @@ def _read(name: str, value: Any) -> Any:
         case "digits":
             return _whole_number(name, value)
         case "alternative":
-            return _choice(name, value, ALTERNATIVES)
+            return one_of(name, value, ALTERNATIVES)
         case "method":
-            return _choice(name, value, METHODS)
+            return one_of(name, value, METHODS)
     if not hasattr(value, "items"):
         raise InputError("at gives each predictor a value by name, as in at={'hours': 5}.")
     return dict(value.items())
 
 
 def _number(name: str, value: Any) -> Fraction:
+    if re.fullmatch(r"[-−+]?[1-9][0-9]{0,2},[0-9]{3}", str(value).strip()):
+        raise InputError(f"The comma in {name} = {value} is unclear. Leave it out, or use a point.")
     text = str(value).strip().replace("−", "-").replace(",", ".")
     digits, is_percentage = text.removesuffix("%"), text.endswith("%")
     try:
@@ -106,10 +109,3 @@ def _whole_number(name: str, value: Any) -> int:
     if number.denominator != 1 or number < 1:
         raise InputError(f"{name} must be a whole number, counting from 1, not {value}.")
     return int(number)
-
-
-def _choice(name: str, value: Any, choices: tuple[str, ...]) -> str:
-    choice = str(value).strip().lower().replace(".", "-").replace("_", "-")
-    if choice not in choices:
-        raise InputError(f"{name} must be {' or '.join(choices)}, not '{value}'.")
-    return choice

@@ -40,6 +40,14 @@ def unweighted(setting: Setting) -> bool:
     return not setting.weighted
 
 
+def weighted(setting: Setting) -> bool:
+    return setting.weighted
+
+
+def no_intercept(setting: Setting) -> bool:
+    return not setting.intercept
+
+
 def with_intercept(setting: Setting) -> bool:
     return setting.intercept
 
@@ -79,3 +87,8 @@ def each_of_several(setting: Setting) -> bool:
 def by_sums(setting: Setting) -> bool:
     """The computational formulas were asked for."""
     return setting.method == "sums"
+
+
+def logged_by(logarithm: str) -> Condition:
+    """The response is this logarithm of y."""
+    return lambda setting: setting.logarithm == logarithm

@@ -2,11 +2,7 @@
 
 from stepreg.algebra.functions import Value, sqrt, total
 from stepreg.formulas.declaring import route
-from stepreg.formulas.setting import Setting, always, with_intercept
-
-
-def _no_intercept(setting: Setting) -> bool:
-    return not setting.intercept
+from stepreg.formulas.setting import always, no_intercept, with_intercept
 
 
 @route("mean_y", first=always)
@@ -19,7 +15,7 @@ def weighted_sst(w: Value, y: Value, mean_y: Value) -> Value:
     return total(w * (y - mean_y) ** 2)
 
 
-@route("sst", when=_no_intercept, first=always)
+@route("sst", when=no_intercept, first=always)
 def weighted_sst_about_zero(w: Value, y: Value) -> Value:
     return total(w * y**2)
 
@@ -29,7 +25,7 @@ def weighted_ssr(w: Value, y_hat: Value, mean_y: Value) -> Value:
     return total(w * (y_hat - mean_y) ** 2)
 
 
-@route("ssr", when=_no_intercept, first=always)
+@route("ssr", when=no_intercept, first=always)
 def weighted_ssr_about_zero(w: Value, y_hat: Value) -> Value:
     return total(w * y_hat**2)
 

@@ -13,7 +13,7 @@ from decimal import Decimal
 import numpy as np
 
 from stepreg.algebra.functions import LOOKUPS, evaluate
-from stepreg.algebra.tree import Apply, Expr
+from stepreg.algebra.tree import Expr
 from stepreg.errors import InputError
 from stepreg.syntax import parse_arithmetic
 
@@ -116,7 +116,7 @@ def _parsed(text: str) -> Expr:
     if _NOT_NUMBERS.fullmatch(text):
         raise InputError(f"'{text}' is not a number. Give one, such as 7.5 or 2/3.")
     tree = parse_arithmetic(text)
-    functions = {node.function for node in tree.walk() if isinstance(node, Apply)}
+    functions = tree.functions()
     if functions & LOOKUPS or ("total" in functions and not tree.names()):
         raise InputError("An answer can use + - * / ^, sqrt, abs, exp, ln, log10 and log2.")
     return tree

@@ -11,9 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from stepreg.analysis.axes import MOST_IN_PANEL, MOST_POINTS, Axis
+from stepreg.analysis.axes import Axis
 from stepreg.analysis.residuals import Array
 from stepreg.document.characters import one_line
+from stepreg.plots.layout import MOST_IN_PANEL, MOST_POINTS
 from stepreg.plots.naming import name_places
 from stepreg.plots.style import BLUE, GREY, INK, inches, literal, new_figure, scatter
 

@@ -14,8 +14,9 @@ from stepreg.algebra.distributions import normal_scores
 from stepreg.analysis.axes import FITTED, ROW_ORDER, Axis, fitted_axis
 from stepreg.analysis.influence import row_sheet
 from stepreg.analysis.lowess import lowess
-from stepreg.analysis.residuals import LINEUP, Array, Residuals, real_place, scattered
+from stepreg.analysis.residuals import Array, Residuals, scattered
 from stepreg.plots.influence import plot_influence
+from stepreg.plots.layout import LINEUP, real_place
 from stepreg.plots.panels import (
     boxes,
     grid,

@@ -5,15 +5,17 @@ from typing import Any
 
 from stepreg.analysis.axes import Axis, fitted_axis, predictor_axes, row_axis
 from stepreg.analysis.conditions import LEAST_DF, Finding, examine, why_unchecked
-from stepreg.analysis.residuals import real_place, why_no_scatter
+from stepreg.analysis.residuals import why_no_scatter
 from stepreg.document import Block, Details, Figure, Heading, Note, Paragraph
 from stepreg.errors import InputError
 from stepreg.model import Model
 from stepreg.phrases import joined, rows_text
 from stepreg.plots import lazy_figure
+from stepreg.plots.layout import real_place
 from stepreg.report.boxcox import BoxCox
-from stepreg.report.conditions import CLOSING, Conditions, can_transform, two_valued
+from stepreg.report.conditions import CLOSING, Conditions, two_valued
 from stepreg.report.phrases import on_sampling
+from stepreg.report.remedies import can_transform
 from stepreg.report.unusual import Unusual
 
 #: The most predictors in a grid of residual plots, and in one of added-variable plots.

@@ -9,8 +9,9 @@ from stepreg.phrases import capitalised, counted, joined, rows_text
 from stepreg.report.collinearity import Collinearity
 from stepreg.report.conditions import Conditions, pattern_seen
 from stepreg.report.phrases import p_is, say
+from stepreg.report.trial import Trial
 from stepreg.report.unusual import Unusual
-from stepreg.report.usefulness import Trial, share_explained
+from stepreg.report.usefulness import share_explained
 
 
 def headlines(

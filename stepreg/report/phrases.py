@@ -2,8 +2,8 @@
 
 from stepreg.algebra.decimals import decimal, p_value
 from stepreg.algebra.tree import Symbol
-from stepreg.analysis.axes import MOST_IN_PANEL
 from stepreg.document import Styled
+from stepreg.plots.layout import MOST_IN_PANEL
 from stepreg.syntax.formula import spell
 from stepreg.working.numbers import in_prose
 
@@ -34,3 +34,8 @@ def code(text: str) -> Styled:
 def typed(column: str) -> str:
     """A column's name as a formula needs it, in backticks if it is odd."""
     return spell(Symbol(column))
+
+
+def measure_text(value: float) -> str:
+    """A measure of influence for a table: to three places, unless it is very large or small."""
+    return f"{value:z.3f}" if 0.001 <= abs(value) < 1000 or not value else decimal(float(value), 2)

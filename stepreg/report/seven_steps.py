@@ -16,8 +16,8 @@ from stepreg.report.collinearity import Collinearity
 from stepreg.report.conditions import Conditions
 from stepreg.report.headlines import headlines
 from stepreg.report.result import Result
+from stepreg.report.trial import Trial
 from stepreg.report.unusual import Unusual
-from stepreg.report.usefulness import Trial
 from stepreg.working.summary import Summary
 
 STEPS = (

@@ -8,12 +8,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from stepreg.analysis.candidates import Candidates
-from stepreg.analysis.criteria import Scores
-from stepreg.analysis.options import one_of
+from stepreg.analysis.criteria import SPELLINGS, Scores
 from stepreg.analysis.subsets import Best, best_subsets
 from stepreg.document import Block, Inline, Items, Note, Paragraph, Styled, Table
 from stepreg.document.progress import progress
-from stepreg.errors import InputError
+from stepreg.errors import InputError, one_of
 from stepreg.model import Model
 from stepreg.phrases import counted, listed
 from stepreg.plots import lazy_figure
@@ -33,7 +32,7 @@ class BestSubsets(Result):
 
     def __init__(self, model: Model, best: int = 1, criterion: str = "bic") -> None:
         super().__init__("Best subsets")
-        self._full, self._criterion = model, one_of("criterion", criterion, CRITERIA)
+        self._full, self._criterion = model, one_of("criterion", criterion, CRITERIA, SPELLINGS)
         with progress("Searching subsets") as show:
             self._models = best_subsets(Candidates(model), best, show)
         if self._criterion == "cp" and not model.df_residual:

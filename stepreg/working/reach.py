@@ -12,12 +12,10 @@ from stepreg.working import outline
 
 def within_reach(typed: str, sheet: Sheet, model: Model) -> str:
     """A quantity's name in the graph, or an error that says which option it needs."""
-    if not isinstance(typed, str):
-        raise InputError(f"Name each quantity in quotes, as in 'b1', and not as {typed!r}.")
     try:
         name = resolve(typed, sheet.graph)
     except InputError as error:
-        raise InputError(_by_number(typed, model) or str(error)) from None
+        raise InputError(_by_number(str(typed), model) or str(error)) from None
     if name in sheet:
         return name
     section = outline.topic_of(name, sheet.graph).section

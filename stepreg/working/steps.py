@@ -1,4 +1,4 @@
-"""One line of working, whose substitution gives the printed result on a calculator."""
+"""One line of working: formula, substitution, exact value and decimal."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from functools import reduce
 from operator import add
 from typing import Any
 
-from stepreg.algebra.decimals import decimal, in_full
-from stepreg.algebra.functions import LOOKUPS, Value, exactly
+from stepreg.algebra.decimals import in_full
+from stepreg.algebra.functions import LOOKUPS, exactly
 from stepreg.algebra.printing import to_plain
 from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
@@ -17,16 +17,12 @@ from stepreg.document.json_text import json_number
 from stepreg.working.numbers import (
     HELPFUL_DIGITS,
     exact_text,
-    exact_tree,
     figures_in,
     helpful_exact_form,
-    magnitude,
     shown,
 )
 from stepreg.working.subject import Subject
-
-#: Rounded inputs are tried up to this many figures. Past it, they are substituted exactly.
-MOST_FIGURES = 40
+from stepreg.working.substitution import substituted
 
 #: A formula with more inputs than this is too long for a line. Its value alone is printed.
 MOST_INPUTS = 13
@@ -76,7 +72,9 @@ class Step:
         return {
             "name": self.name,
             "formula": self.formula.text if self.formula else self.symbol.text,
-            "substitution": to_plain(numbers) if numbers and not _has(numbers, LOOKUPS) else None,
+            "substitution": to_plain(numbers)
+            if numbers and not numbers.functions() & LOOKUPS
+            else None,
             "exact": exact_text(self.value),
             "value": json_number(self.value),
             "shown": self.shown,
@@ -102,7 +100,7 @@ def work(subject: Subject, name: str) -> Step:
         formula = solved.get(name) if subject.model else None
         return Step(name, symbol, formula, None, value, text, None, subject.fraction_digits)
     inputs, digits = {each: subject.sheet[each] for each in route.inputs}, subject.question.digits
-    substitution = None if value is None else _substitution(route.tree, inputs, text, digits)
+    substitution = None if value is None else substituted(route.tree, inputs, text, digits)
     formula, terms = Math.of(route.tree), _terms(subject, route.tree)
     return Step(name, symbol, formula, substitution, value, text, terms, subject.fraction_digits)
 
@@ -127,23 +125,12 @@ def line(
     """A line of working for any formula, given its inputs."""
     value = exactly(tree, inputs)
     text = "undefined" if value is None else shown(value, digits)
-    substitution = None if value is None else _substitution(tree, inputs, text, digits)
+    substitution = None if value is None else substituted(tree, inputs, text, digits)
     if isinstance(substitution, Number):  # as for |t|: it is only the result, rounded
         substitution = None
     return Step(
         "", left, Math.of(tree), substitution, value, text, None, fraction_digits
     ).equation()
-
-
-def _substitution(tree: Expr, inputs: Mapping[str, Value], text: str, digits: int) -> Expr | None:
-    """The formula with numbers in it, to the fewest figures that give the printed result."""
-    if _has(tree, {"total"}) or isinstance(tree, Symbol):
-        return None
-    for figures in range(digits, MOST_FIGURES):
-        attempt = _filled(tree, {name: _typed(each, figures) for name, each in inputs.items()})
-        if text.startswith("<") or _gives(attempt, text, digits):
-            return attempt
-    return _filled(tree, {name: exact_tree(each) for name, each in inputs.items()})
 
 
 def _terms(subject: Subject, tree: Expr) -> Expr | None:
@@ -152,35 +139,3 @@ def _terms(subject: Subject, tree: Expr) -> Expr | None:
             cells = [in_full(column[i], HELPFUL_DIGITS) or "" for i in range(len(column))]
             return reduce(add, map(Number, cells)) if all(cells) else None
     return None
-
-
-def _typed(value: Real, figures: int) -> Expr:
-    """An input as it would be typed: in full if it is short, and otherwise rounded."""
-    return Number(in_full(value, max(figures, HELPFUL_DIGITS)) or decimal(value, figures))
-
-
-def _filled(tree: Expr, numbers: Mapping[str, Expr]) -> Expr:
-    """Substitute, and do the steps that no one writes down: |−2| is 2, and −(−2) is 2."""
-    if not isinstance(tree, Apply):
-        return tree.substitute(numbers)
-    operands = tuple(_filled(operand, numbers) for operand in tree.operands)
-    first = operands[0]
-    is_negative = isinstance(first, Number) and first.digits.startswith("-")
-    if isinstance(first, Number) and (
-        tree.function == "abs" or (tree.function == "neg" and is_negative)
-    ):
-        return Number(first.digits.removeprefix("-"))
-    return Apply(tree.function, operands)
-
-
-def _gives(arithmetic: Expr, text: str, digits: int) -> bool:
-    """Whether the arithmetic rounds to `text`. A short result, such as 3, is held to `digits`."""
-    result, target = exactly(arithmetic, {}), Real.of(text)
-    if result is None or not target:
-        return result == target
-    last_place = magnitude(target) - max(digits, figures_in(text)) + 1
-    return abs(result - target) < Fraction(10) ** last_place / 2
-
-
-def _has(tree: Expr, functions: frozenset[str] | set[str]) -> bool:
-    return any(isinstance(node, Apply) and node.function in functions for node in tree.walk())

@@ -87,3 +87,9 @@ def test_an_unclear_name_gets_a_question(typed, k, message):
 def test_a_bad_option_is_named(options):
     with pytest.raises(InputError, match=next(iter(options))):
         Question.of(**options)
+
+
+def test_an_option_with_a_comma_that_could_group_thousands_is_refused():
+    assert Question.of(null="1,5").null == 1.5
+    with pytest.raises(InputError, match="comma"):
+        Question.of(null="1,500")

@@ -1,16 +1,8 @@
 """Mistakes in going back from a model of the logarithm of y."""
 
 from stepreg.algebra.functions import Value, exp
-from stepreg.formulas.setting import Setting
+from stepreg.formulas.setting import logged_by
 from stepreg.marking.mistakes.declaring import also, mistake
-
-
-def _natural(setting: Setting) -> bool:
-    return setting.logarithm == "log"
-
-
-def _common(setting: Setting) -> bool:
-    return setting.logarithm == "log10"
 
 
 @mistake(
@@ -28,13 +20,13 @@ def no_back_transform(prediction: Value) -> Value:
     "Wrong base of logarithm",
     "undo the wrong logarithm",
     "exp undoes ln, and a power of ten undoes log₁₀. Which does the model use?",
-    when=_natural,
+    when=logged_by("log"),
 )
 def wrong_log_base(prediction: Value) -> Value:
     return 10**prediction
 
 
-@also("wrong-log-base", "back_prediction", when=_common)
+@also("wrong-log-base", "back_prediction", when=logged_by("log10"))
 def wrong_log10_base(prediction: Value) -> Value:
     return exp(prediction)
 
@@ -44,7 +36,7 @@ def wrong_log10_base(prediction: Value) -> Value:
     "Terms back-transformed one by one",
     "undo the logarithm term by term",
     "exp(a + b) is not exp(a) + exp(b). Add first.",
-    when=_natural,
+    when=logged_by("log"),
 )
 def back_transform_terms(b0: Value, b1: Value, new_x: Value) -> Value:
     return exp(b0) + exp(b1 * new_x)

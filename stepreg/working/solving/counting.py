@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from unicodedata import normalize
 
 from stepreg.errors import InputError
 from stepreg.formulas import Graph, Setting, graph_for
@@ -46,6 +47,7 @@ OF_THE_MODEL = [
     "bic",
 ]
 NESTED = {"sse_reduced", "r_squared_reduced", "q", "partial_f"}
+_OF_TWO = ("r12", "s11", "s12", "s22", "s1y", "s2y", "determinant")
 
 
 def name_in(graph: Graph, typed: str) -> str:
@@ -70,7 +72,7 @@ def highest_named(typed_names: Iterable[str]) -> int:
     line, highest = graph_for(Setting()), 1
     for typed in typed_names:
         if not name_in(line, typed):
-            number = re.search(r"[bxs]_?([0-9]{1,3})", typed.lower().translate(_PLAIN_DIGITS))
+            number = re.search(r"[bxs]_?([0-9]{1,3})", normalize("NFKC", typed).lower())
             highest = max(
                 highest, 2 if typed.lower() in _OF_TWO else int(number[1]) if number else 1
             )
@@ -87,7 +89,3 @@ def graph_of(k: int, setting: Setting) -> Graph:
     if k > MOST_PREDICTORS:
         raise InputError(f"That makes {k} predictors. The limit is {MOST_PREDICTORS}.")
     return graph_for(replace(setting, k=k))
-
-
-_PLAIN_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
-_OF_TWO = ("r12", "s11", "s12", "s22", "s1y", "s2y", "determinant")

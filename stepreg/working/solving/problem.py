@@ -50,8 +50,6 @@ class Problem:
 
     def find(self, typed: str) -> str:
         """A quantity's name in the graph, or an error that says what else would be enough."""
-        if not isinstance(typed, str):
-            raise InputError(f"Name each quantity in quotes, as in 'b1', and not as {typed!r}.")
         name = resolve(typed, self.graph)
         if name not in self.sheet:
             raise InputError(self._why_not(name))

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import permutations
 
 from stepreg.algebra.functions import LOOKUPS
-from stepreg.algebra.tree import Apply, Expr
+from stepreg.algebra.tree import Expr
 from stepreg.formulas import Graph, Setting, graph_for
 from stepreg.formulas.graph import numbered
 from stepreg.formulas.names import askable
@@ -67,8 +67,7 @@ class Way:
     @property
     def is_plain_arithmetic(self) -> bool:
         """Whether it runs forwards and looks nothing up."""
-        functions = {node.function for node in self.trees[0].walk() if isinstance(node, Apply)}
-        return not self.is_backward and functions.isdisjoint(LOOKUPS)
+        return not self.is_backward and self.trees[0].functions().isdisjoint(LOOKUPS)
 
 
 @lru_cache(maxsize=32)
