@@ -170,10 +170,6 @@ class Model:
             raise InputError(f"The model does not use '{name}'.{did_you_mean(name, columns)}")
         return self._asking(replace(self.design.asked, response=response))
 
-    def with_weights(self, weights: Any, name: str = "weights") -> Model:
-        """The model with these weights, one for each of its rows."""
-        return self._on(sampling.with_weights(self.design.sample, weights, name))
-
     def on_positions(self, positions: Positions) -> Model:
         """The model on some of its rows, given by position or by a mask."""
         return self._on(self.design.sample.take(np.asarray(positions)))

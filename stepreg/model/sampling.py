@@ -47,13 +47,6 @@ def sample_for(asked: Specification, table: data.Table, weights: Any = None) -> 
     return _without(sample, gaps)
 
 
-def with_weights(sample: Sample, weights: Any, name: str) -> Sample:
-    """The sample with new weights, one for each of its rows."""
-    values = typed_weights(weights, len(sample.cases))
-    gaps = _weight_gaps(values, sample.cases, {})
-    return _without(replace(sample, weights=Weights(values, name)), gaps)
-
-
 @lru_cache(maxsize=256)
 def _uses(asked: Specification, weights: Expr | None) -> dict[str, bool]:
     """The columns used, and whether each is only ever a label, as in factor(zone)."""
@@ -103,7 +96,7 @@ def _without(sample: Sample, reasons: _Reasons) -> Sample:
     note = (
         f"{left_out.sum():,} of {counted(len(rows), 'row')} left out ({_account(reasons, rows)})."
     )
-    dropped = tuple(sorted([*sample.dropped_rows, *rows[left_out].tolist()]))
+    dropped = tuple(rows[left_out].tolist())
     return replace(sample.take(~left_out), dropped_rows=dropped, notes=(*sample.notes, note))
 
 
