@@ -17,7 +17,7 @@ def build(sources: Path = ROOT, folder: Path = BUILD, *, jobs: int = 0, **settin
     try:
         from jupyter_book.sphinx import build_sphinx
     except ModuleNotFoundError:
-        raise BuildError('Install the book\'s tools first: pip install -e ".[book]"') from None
+        raise BuildError('Install the book\'s tools first: pip install ".[book]"') from None
     packages.install()
     for made in ("html", ".doctrees", "jupyter_execute"):
         shutil.rmtree(folder / made, ignore_errors=True)

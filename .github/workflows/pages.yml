@@ -23,7 +23,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - run: pip install -e ".[book]"
+      - run: pip install ".[book]"
       - run: python -m book build
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -16,11 +16,17 @@ from nbformat import NotebookNode, v4
 from sphinx.util import logging
 from traitlets.config import Config
 
+from book import ROOT
 from book.extension import quoting
 
 LOGGER = logging.getLogger(__name__)
 SECONDS_A_CELL = 120
-ENVIRONMENT = {"STEPREG_SHARED_STYLES": "1", "MPLBACKEND": "Agg", "OPENBLAS_NUM_THREADS": "1"}
+ENVIRONMENT = {
+    "PYTHONPATH": str(ROOT),  # Lessons run this checkout's stepreg, whichever is installed.
+    "STEPREG_SHARED_STYLES": "1",
+    "MPLBACKEND": "Agg",
+    "OPENBLAS_NUM_THREADS": "1",
+}
 
 #: Runs first, unseen. Figures become SVG, and `_quote` reports values as JSON.
 PRELUDE = """
