@@ -37,6 +37,7 @@ BENCHMARKS = {
     "explain": "b.RUNS = 1; del b.CASES[1:]; b.main()",
     "fit": "b.SIZES = [(50, 1, 1)]; b.main()",
     "grading": "sys.argv.append('3'); b.main()",
+    "guessing": "b.main(2)",
     "proofs": "b.NAMES = ['slope']; del b.CLAIMS[1:]; b.main()",
     "scaling": "b.SIZES = (100, 100); b.RUNS = 1; b.main([])",
     "selection": "b.simulated = lambda n, make=b.simulated: make(n)[:100]; b.main()",

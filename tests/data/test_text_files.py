@@ -192,14 +192,14 @@ def test_sums_are_left_out_whatever_their_label(label, encoding):
 def test_paths_gzip_and_standard_input(tmp_path, monkeypatch):
     path = tmp_path / "marks.csv.gz"
     path.write_bytes(gzip.compress(PLAIN.encode()))
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(PLAIN.encode("utf-16"))))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(PLAIN.encode("utf-16")), "utf-8"))
     for source in (path, str(path), "-", io.StringIO(PLAIN)):
         assert numbers(read_table(source)) == EXPECTED
 
 
 def test_a_missing_file_gets_the_nearest_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "results.csv").write_text(PLAIN)
+    (tmp_path / "results.csv").write_text(PLAIN, encoding="utf-8")
     for typed, hint in (("results", "results.csv"), ("pengins", "penguins"), (".", "a folder")):
         with pytest.raises(InputError, match=hint):
             read_table(typed)

@@ -90,7 +90,9 @@ def test_text_needs_none_of_the_heavy_libraries():
         "import sys; from stepreg.document import Document; str(Document('a', []));"
         "print({'numpy', 'latex2mathml', 'rich.console'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").strip() == "set()"
+    )
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")

@@ -163,7 +163,7 @@ def test_names_and_columns_agree_with_r_even_without_main_effects(tmp_path):
         m <- model.matrix(as.formula(f), d)
         cat(colnames(m), colSums(m * d$y), sep = ";"); cat("\\n") }"""
     printed = subprocess.check_output(
-        ["Rscript", "-e", script], input="\n".join(formulas), text=True, cwd=tmp_path
+        ["Rscript", "-e", script], input="\n".join(formulas), encoding="utf-8", cwd=tmp_path
     )
     for formula, line in zip(formulas, printed.splitlines(), strict=True):
         design, theirs = model_of(formula, DATA).full_design, line.split(";")

@@ -101,5 +101,5 @@ def test_describing_the_figures_does_not_import_matplotlib():
         "figures = fit_figures(build_model('dist ~ speed', read_table('cars')));"
         "print(figures[0].alt, 'matplotlib' in sys.modules)"
     )
-    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    printed = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8")
     assert printed.strip() == "Scatter plot of dist against speed, with the fitted line. False"

@@ -51,7 +51,9 @@ def test_names_that_are_formulas_say_what_is_proved():
 
 def test_the_list_needs_no_sympy():
     code = "import sys, stepreg; print(stepreg.prove().title, 'sympy' in sys.modules)"
-    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    printed = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, encoding="utf-8"
+    ).stdout
     assert printed.split() == ["Theorems", "False"]
 
 
