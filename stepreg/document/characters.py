@@ -51,6 +51,8 @@ def spelt(text: str, encoding: str) -> str:
 
     >>> spelt("b₀ = ȳ − b₁·x̄ ≈ √2.5, Σ(x − x̄)², β₁ ≠ 0", "ascii")
     'b0 = ybar - b1*xbar ~= sqrt(2.5), sum((x - xbar)^2), beta1 != 0'
+    >>> spelt("durée² × 2", "cp1252")
+    'durée^2 * 2'
     """
     if _holds(encoding, text):
         return text
@@ -80,7 +82,9 @@ def _factors(text: str) -> list[str]:
 
 
 def _holds(encoding: str, text: str) -> bool:
-    return text.encode(encoding, "ignore").decode(encoding) == text
+    """No code page is trusted with mathematics: its reader may use another, and see t for t²."""
+    is_risky = not encoding.lower().startswith("utf") and re.search("[¹²³×·÷±]", text)
+    return not is_risky and text.encode(encoding, "ignore").decode(encoding) == text
 
 
 def _symbol(match: re.Match[str], encoding: str) -> str:
