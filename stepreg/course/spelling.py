@@ -11,7 +11,7 @@ _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 _FUNCTION = r"\\(?:ln|log|exp)(?![a-z])"
 _SIGNS = {
     "left": "", "right": "", "quad": "  ", "qquad": "  ", ",": " ", ";": " ", " ": " ",
-    "!": "", "%": "%",
+    "!": "", "%": "%", "mathbf": "", "boldsymbol": "", "displaystyle": "",
     "$": "$", "neq": "≠", "leq": "≤", "geq": "≥", "lt": "<", "gt": ">", "dots": "…", "ldots": "…",
     "cdots": "…", "epsilon": "ε", "pi": "π", "ln": "ln", "log": "log", "exp": "exp", "mid": "|",
     "to": "→", "infty": "∞", "div": "÷", "gamma": "γ", "theta": "θ", "Sigma": "Σ",
@@ -26,6 +26,12 @@ def spelt(latex: str) -> str:
     '2 body_mass-index'
     >>> [spelt(each) for each in ("e^m", r"\ln\frac{p}{1-p}", r"n\ln(x)", r"X^\top")]
     ['e^m', 'ln(p/(1−p))', 'n ln(x)', "X'"]
+    >>> spelt(r"\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}")
+    'a = 1; b = 2'
+    >>> spelt(r"\mathbf{X} = \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}")
+    'X = [1, 2; 3, 4]'
+    >>> spelt(r"\sum_{i=1}^n x_i"), spelt(r"\binom{n}{2}"), spelt(r"\boldsymbol\beta")
+    ('Σ(i=1…n) xᵢ', 'C(n, 2)', 'β')
     """
     kept: list[str] = []
 
@@ -38,7 +44,10 @@ def spelt(latex: str) -> str:
 
 
 def _symbols(latex: str) -> str:
-    text = re.sub(r"\\(?:wide)?(hat|bar)\s*(\\[a-z]+|[A-Za-z])", r"\\\1{\2}", latex)
+    text = re.sub(r"\\begin\{([a-zA-Z*]+)\}(.*?)\\end\{\1\}", _on_one_line, latex)
+    text = re.sub(rf"\\sum_{_GROUP}\^(?:{_GROUP}|(\w))", r"\\sum(\1…\2\3)", text)
+    text = re.sub(rf"\\binom{_GROUP}{_GROUP}", r"C(\1, \2)", text)
+    text = re.sub(r"\\(?:wide)?(hat|bar)\s*(\\[a-z]+|[A-Za-z])", r"\\\1{\2}", text)
     text = re.sub(rf"\\widehat{_GROUP}", r"predicted \1", text)
     text = re.sub(r"\\(?:operatorname|textrm|mathit)", r"\\mathrm", text)
     text = re.sub(r"\^(\\(?!top)[a-z]+|[A-Za-z])", r"^{\1}", text)
@@ -50,6 +59,17 @@ def _symbols(latex: str) -> str:
         text = re.sub(rf"\\[dt]?frac{_GROUP}{_GROUP}", _quotient, text)
     text = re.sub(rf"\^{_GROUP}", _raised, text)
     return symbol_text(text).replace("\0", "^")
+
+
+def _on_one_line(found: re.Match[str]) -> str:
+    """The rows of a matrix, of cases or of aligned equations, with semicolons between them."""
+    kind, body = found[1], found[2]
+    body = re.sub(r"^\{[lcr|]+\}", "", body) if kind == "array" else body
+    rows = [[cell.strip() for cell in row.split("&")] for row in body.split(r"\\") if row.strip()]
+    if kind.startswith(("align", "gather", "split")):
+        return "; ".join(" ".join(row).strip() for row in rows)
+    text = "; ".join(", ".join(row) for row in rows)
+    return text if kind in ("array", "matrix") else f"[{text}]"
 
 
 def _grouped(latex: str) -> str:

@@ -24,6 +24,8 @@ def mathml(latex: str, display: bool = False) -> str:
 
     >>> mathml("b_1")
     '<math><msub><mi>b</mi><mn>1</mn></msub></math>'
+    >>> mathml(r"\\begin{aligned} a &= 1 \\\\ b &= 2 \\end{aligned}").count("<mtr>")
+    2
     """
     root = _converted(latex)
     for parent in reversed(list(root.iter())):
@@ -51,6 +53,7 @@ def _converted(latex: str) -> Element:
 
 
 def _parsed(source: str, as_written: str) -> Element:
+    source = source.replace("{aligned}", "{align*}")  # The converter knows only the second name.
     try:
         return convert_to_element(source.strip() or "{}")
     except Exception as error:  # The converter's errors have no narrower class in common.
