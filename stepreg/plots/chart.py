@@ -38,8 +38,11 @@ class Axis:
         return Axis(low - room, high + room, start, end)
 
     def __call__(self, value: float) -> int:
-        share = (value - self.low) / (self.high - self.low)
-        return round(self.start + share * (self.end - self.start))
+        return round(self.place(value))
+
+    def place(self, value: float) -> float:
+        """Between pixels, as the points of a line must be if it is to look straight."""
+        return self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start)
 
     def ticks(self) -> list[tuple[int, str]]:
         """Three to seven round values.

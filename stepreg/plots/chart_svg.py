@@ -80,7 +80,8 @@ def _frame(chart: Chart, across: Axis, up: Axis) -> Iterator[str]:
 
 
 def _through(xs: Sequence[float], ys: Sequence[float], across: Axis, up: Axis) -> str:
-    return "M" + " ".join(f"{across(x)} {up(y)}" for x, y in zip(xs, ys, strict=True))
+    points = zip(map(across.place, xs), map(up.place, ys), strict=True)
+    return "M" + " ".join(f"{x:.1f} {y:.1f}" for x, y in points)
 
 
 def _line_style(number: int) -> str:

@@ -48,3 +48,12 @@ def test_numbers_and_legend_are_all_there_and_clear_of_one_another(boxes_of, wid
     assert all(left >= 0 and right <= width for left, _, right, _ in boxes)
     for one, other in combinations(boxes, 2):
         assert any(one[i + 2] <= other[i] or other[i + 2] <= one[i] for i in (0, 1))
+
+
+def test_a_line_through_many_points_does_not_wobble():
+    x = [0, 1, 2, 3, 5, 7, 8, 11, 13]
+    chart = {"x": x, "y": x, "x_label": "", "y_label": "", "alt": ""}
+    drawn = ElementTree.fromstring(svg(chart | {"lines": [{"x": x, "y": x, "label": ""}]}))
+    (steps,) = [each.get("d") for each in drawn if each.get("stroke-dasharray")]
+    across, down = np.array(steps[1:].split(), float).reshape(-1, 2).T
+    assert np.abs(down - np.polyval(np.polyfit(across, down, 1), across)).max() < 0.1
