@@ -41,7 +41,7 @@ BENCHMARKS = {
     "proofs": "b.NAMES = ['slope']; del b.CLAIMS[1:]; b.main()",
     "scaling": "b.SIZES = (100, 100); b.RUNS = 1; b.main([])",
     "selection": "b.simulated = lambda n, make=b.simulated: make(n)[:100]; b.main()",
-    "visible": "b.pd.read_csv = partial(b.pd.read_csv, nrows=20); b.score()",
+    "visible": "b.SETS = 20; b.main()",
 }
 
 
