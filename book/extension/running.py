@@ -22,7 +22,8 @@ from book.extension import quoting
 LOGGER = logging.getLogger(__name__)
 SECONDS_A_CELL = 120
 ENVIRONMENT = {
-    "PYTHONPATH": str(ROOT),  # Lessons run this checkout's stepreg, whichever is installed.
+    # Lessons run this checkout's stepreg, whichever is installed.
+    "PYTHONPATH": os.pathsep.join([str(ROOT), os.environ.get("PYTHONPATH", "")]),
     "STEPREG_SHARED_STYLES": "1",
     "MPLBACKEND": "Agg",
     "OPENBLAS_NUM_THREADS": "1",
