@@ -1,6 +1,7 @@
 """The command line. Each command is a module with `add_arguments` and `run`, loaded when used."""
 
 import argparse
+import errno
 import os
 import re
 import sys
@@ -26,6 +27,8 @@ COMMANDS = {
     "export": "write an assignment for Moodle or Canvas",
 }
 BAD_INPUT, INTERRUPTED = 2, 130
+#: A reader such as `head` or `more` has seen enough. Windows calls that an invalid argument.
+CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
 
 class Parser(argparse.ArgumentParser):
@@ -51,7 +54,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return int(stop.code or 0)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+    except OSError as error:
+        if error.errno not in CLOSED_PIPE or error.filename:
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return status

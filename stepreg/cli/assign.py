@@ -9,7 +9,7 @@ from pathlib import Path
 
 from stepreg.cli.options import add_encoding
 from stepreg.course.assignments.assigning import assign
-from stepreg.course.assignments.spreadsheets import points_text
+from stepreg.course.assignments.points import points_text
 from stepreg.course.bank import FOLDER
 from stepreg.document.terminal import write
 from stepreg.phrases import counted
@@ -50,5 +50,6 @@ def run(args: Namespace) -> int:
     )
     write(f"Hand out:  {folder.pages}, or print {folder.for_students / 'print.html'}")
     write(f"Keep safe: {folder.private}, which has the keys. Grading needs it.")
-    write(f"Later:     stepreg grade {folder.root} SUBMISSIONS")
+    typed = f'"{folder.root}"' if " " in str(folder.root) else folder.root
+    write(f"Later:     stepreg grade {typed} SUBMISSIONS")
     return 0

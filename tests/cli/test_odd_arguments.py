@@ -1,5 +1,8 @@
 """Arguments that fuzzing turned up."""
 
+import subprocess
+import sys
+
 import pytest
 
 
@@ -26,3 +29,10 @@ def test_a_wrong_count_is_judged_when_the_right_one_is_zero(run):
     status, out, _ = run("check", "cement", "heat ~ 1", "df_model=20.3", "--json")
     assert status == 1
     assert '"wrong"' in out
+
+
+def test_a_reader_may_stop_early():
+    command = [sys.executable, "-m", "stepreg", "prove"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
