@@ -6,13 +6,11 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from stepreg.api.base import FitBase
+from stepreg.api.validation import HOLDOUT
 from stepreg.data import read_table
 
 if TYPE_CHECKING:
     from stepreg.report.seven_steps import Report
-
-#: The share of the rows that is held out if none is named.
-HOLDOUT = 0.25
 
 
 class Reporting(FitBase):

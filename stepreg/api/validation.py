@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from stepreg.report.jackknife import Jackknife
     from stepreg.report.validation import CrossValidation, Holdout, LeaveOneOut, TestSet
 
+#: The share of the rows that is held out if none is named.
+HOLDOUT = 0.25
+
 
 class Validation(FitBase):
     def validate(self, test: Any) -> TestSet:
@@ -20,7 +23,7 @@ class Validation(FitBase):
 
         return TestSet(self.model, read_table(test))
 
-    def holdout(self, share: float = 0.25, seed: int = 0) -> Holdout:
+    def holdout(self, share: float = HOLDOUT, seed: int = 0) -> Holdout:
         """Predict a random share of the rows from a fit to the rest."""
         from stepreg.report.validation import Holdout
 

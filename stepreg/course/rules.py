@@ -6,7 +6,7 @@ from typing import Any
 
 from stepreg.course.judging import MISSED, estimate_ranges, wrong_points
 from stepreg.course.markers import Markers
-from stepreg.course.variant import Field, Variant, is_p_value
+from stepreg.course.variant import Field, Variant
 
 
 def rules(variant: Variant) -> dict[str, dict[str, Any]]:
@@ -46,7 +46,7 @@ def _number(field: Field, markers: Markers) -> dict[str, Any]:
     return {
         "value": key.target.value,
         "percent": key.percent,
-        "probability": is_p_value(key.target.name),
+        "probability": markers.sheets[key.target.basis].graph.limits(key.target.name).is_p_value,
         "intervals": intervals,
     }
 

@@ -99,10 +99,6 @@ class Term(Stored):
     latex: str
 
 
-def is_p_value(quantity: str) -> bool:
-    return quantity.startswith("p_b") or quantity.endswith("_p")
-
-
 class FieldKey(Stored):
     answer: str  #: as a student would type or choose it
     target: Term | None = None  #: of a number: what is asked for

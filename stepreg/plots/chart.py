@@ -81,7 +81,7 @@ def legend(chart: Chart) -> Iterator[Key]:
     x, y = LEFT, 12
     for words, is_line, number in (entry for entry in entries if entry[0]):
         short = shortened(words, LONGEST_KEY)
-        width = (42 if is_line else 26) + LETTER * len(short)
+        width = (46 if is_line else 30) + LETTER * len(short)
         if x > LEFT and x + width > WIDTH + 12:
             x, y = LEFT, y + ROW
         if y < 4 * ROW:

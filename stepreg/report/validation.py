@@ -177,7 +177,7 @@ class TestSet(Validated):
 class Holdout(Validated):
     """The errors on a random share of the rows, when the model is fitted to the rest."""
 
-    def __init__(self, model: Model, share: float = 0.25, seed: int = 0) -> None:
+    def __init__(self, model: Model, share: float, seed: int) -> None:
         self._held, self._seed = validation.held_out(model.n, share, seed), seed
         self._rest = model.on_positions(~self._held)
         errors = validation.cross_validate(model, [np.flatnonzero(self._held)]).at(self._held)

@@ -7,7 +7,7 @@ from openpyxl import Workbook
 from stepreg.cli import main
 from stepreg.course.assignments.naming import Namer
 from stepreg.course.assignments.roster import read_roster
-from stepreg.course.assignments.spreadsheets import as_text
+from stepreg.course.assignments.safe_csv import as_text
 from stepreg.errors import InputError
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (88),Current Score

@@ -12,9 +12,9 @@ from stepreg.course.assignments.naming import safe_name
 from stepreg.course.assignments.page import student_page
 from stepreg.course.assignments.printing import Printed, key_page, print_edition, printed
 from stepreg.course.assignments.roster import read_roster
+from stepreg.course.assignments.safe_csv import csv_file
 from stepreg.course.assignments.settings import Assignment, read_assignment
 from stepreg.course.assignments.sharing import each
-from stepreg.course.assignments.spreadsheets import csv_file
 from stepreg.course.assignments.store import Folder, Paper, Record, Seat, make_folder, seed_for
 from stepreg.document.files import write_file
 from stepreg.errors import InputError

@@ -6,7 +6,7 @@ from functools import cache
 from html import escape
 from importlib.resources import files
 
-from stepreg.course.assignments.spreadsheets import points_text
+from stepreg.course.assignments.points import points_text
 from stepreg.course.assignments.store import Record, Seat
 from stepreg.course.form import form_css, form_html, form_script
 from stepreg.course.variant import Question

@@ -1,4 +1,4 @@
-"""What a fit offers besides its quantities: columns of results, and scores for selection."""
+"""What a fit offers besides its quantities: columns of results, and errors of prediction."""
 
 from __future__ import annotations
 
@@ -69,7 +69,5 @@ EXTRAS: dict[str, Callable[[DrawnFit], Any]] = {
     "fitted_values": lambda fit: fit.fitted_model.numeric.fitted,
     "leverages": lambda fit: fit.fitted_model.numeric.leverages,
     "terms": lambda fit: fit.basis.names[1:],
-    "aic": lambda fit: fit.value("step_aic"),
-    "bic": lambda fit: fit.value("step_bic"),
     "press": _press,
 }

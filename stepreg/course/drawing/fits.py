@@ -96,7 +96,7 @@ class DrawnFit(Scope):
         known = self.quantities()
         if known and self.sheet.graph.setting.k == 1 and name not in self.data.columns:
             name = _SHORT.get(name, name)
-        return name if name in known and name not in columns.EXTRAS else None
+        return name if name in known else None
 
     def value(self, quantity: str) -> float:
         """From what is given where that is enough, and otherwise from the data."""

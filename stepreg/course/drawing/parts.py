@@ -17,9 +17,8 @@ from stepreg.course.language.expressions import evaluate, parse
 from stepreg.course.language.templates import render, written
 from stepreg.course.variant import Field, FieldKey, Kind, Part
 from stepreg.document.nodes import plain
+from stepreg.formulas import Setting, graph_for
 from stepreg.marking import Precision
-
-_COUNTS = re.compile(r"n|k|q|df_\w+")
 
 
 class Body(NamedTuple):
@@ -79,7 +78,8 @@ def _precision(keys: list[FieldKey]) -> str:
     key = keys[0]
     if key.tolerance:
         return f"An answer within {written(key.tolerance)} of the true value is accepted."
-    if key.tolerance == 0 or all(k.target and _COUNTS.fullmatch(k.target.name) for k in keys):
+    limits = graph_for(Setting()).limits
+    if key.tolerance == 0 or all(k.target and limits(k.target.name).is_count for k in keys):
         return f"Give {'the exact value' if len(keys) == 1 else 'each value exactly'}."
     least = "" if key.decimals == 0 else "at least "
     subject = "Answer" if len(keys) == 1 else "Give each"

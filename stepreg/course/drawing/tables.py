@@ -14,7 +14,6 @@ from stepreg.course import content
 from stepreg.course.drawing.columns import each
 from stepreg.course.language.functions import decimals_of, fixed, p_text, signed
 from stepreg.course.language.templates import in_full, written
-from stepreg.course.variant import is_p_value
 from stepreg.errors import InputError, did_you_mean
 from stepreg.phrases import all_of
 from stepreg.working.result_tables import ANOVA_ROWS
@@ -100,7 +99,7 @@ def _quantities(fit: DrawnFit, names: Any) -> list[str]:
 def _cell(fit: DrawnFit, name: str, hidden: Collection[str] = ()) -> str:
     if name in hidden or name.rpartition("_b")[0] in hidden:
         return "?"
-    return p_text(fit.value(name)) if is_p_value(name) else written(fit.value(name))
+    return (p_text if fit.sheet.graph.limits(name).is_p_value else written)(fit.value(name))
 
 
 def output(

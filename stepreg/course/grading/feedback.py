@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from stepreg.course.asking import is_words, labelled, pictures, point_in_words, with_blanks
 from stepreg.course.assignments.page import asset, heading, top
-from stepreg.course.assignments.spreadsheets import points_text
+from stepreg.course.assignments.points import points_text
 from stepreg.course.assignments.store import Paper, Record
 from stepreg.course.content import blank, blocks, inline
 from stepreg.course.grading.overrides import TOTAL, Override

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from stepreg.course.assignments.spreadsheets import csv_file, points_text
+from stepreg.course.assignments.points import points_text
+from stepreg.course.assignments.safe_csv import csv_file
 from stepreg.course.assignments.store import Record
 from stepreg.course.grading.scoring import Grade, by_part
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 
-from stepreg.course.assignments.spreadsheets import points_text
+from stepreg.course.assignments.points import points_text
 from stepreg.course.assignments.store import Record
 from stepreg.course.content import blocks
 from stepreg.course.grading.scoring import Grade, PartGrade, by_part
