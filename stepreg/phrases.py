@@ -41,12 +41,12 @@ def joined(items: Collection[object], most: int = 8) -> str:
     return all_of(items) if len(items) <= most else listed(items, most)
 
 
-def rows_text(rows: Collection[object]) -> str:
+def rows_text(rows: Collection[object], most: int = 12) -> str:
     """
     >>> rows_text([7]), rows_text([1, 2])
     ('row 7', 'rows 1 and 2')
     """
-    return f"row{'s' * (len(rows) > 1)} {joined(rows, 12)}"
+    return f"row{'s' * (len(rows) > 1)} {joined(rows, most)}"
 
 
 def some(names: Iterable[str]) -> str:

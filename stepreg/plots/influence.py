@@ -13,7 +13,7 @@ from stepreg.analysis.influence import Cutoffs, added_variable, cutoffs_for, row
 from stepreg.analysis.residuals import Array, scattered
 from stepreg.document.characters import shortened
 from stepreg.errors import InputError
-from stepreg.phrases import listed
+from stepreg.phrases import rows_text
 from stepreg.plots.panels import (
     grid,
     name_axes,
@@ -78,7 +78,7 @@ def _single_out(ax: Axes, x: Array, y: Array, rows: Array) -> None:
 def _own_up(ax: Axes, measure: str, rows: Array) -> None:
     """A row that has no place on the plot, as with leverage 1, is the last one to hide."""
     if len(rows):
-        words = f"{measure} undefined for row{'s' * (len(rows) > 1)} {listed(rows.tolist(), 1)}"
+        words = f"{measure} undefined for {rows_text(rows.tolist(), 1)}"
         ax.set_xlabel(f"{ax.get_xlabel()}\n({words})", color=INK, fontsize=10)
 
 
