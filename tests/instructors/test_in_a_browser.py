@@ -39,7 +39,7 @@ def download(tab, words, folder):
 
 def test_from_the_class_list_to_the_feedback(tab, room, run):
     right, boxes = room.page("007").solved(), visit(tab, room.folder, "007")
-    assert download(tab, "Data as CSV", room.root).read_text().startswith("dose,crop")
+    assert download(tab, "Data as CSV", room.root).read_text("utf-8").startswith("dose,crop")
     boxes.nth(0).fill("about two")
     boxes.nth(0).blur()
     assert tab.locator(".sr-unreadable").first.inner_text()
