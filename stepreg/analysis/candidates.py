@@ -6,9 +6,8 @@ has only one row for each column, so every candidate model is a very small fit.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple, SupportsFloat, cast
 
 import numpy as np
@@ -56,103 +55,9 @@ class Candidates:
         return self.n - outcome.k - self.intercept
 
 
-class Subset:
-    """The model of some terms, and the models that are one term away from it."""
-
-    def __init__(self, candidates: Candidates, terms: Sequence[str]) -> None:
-        self.candidates, self.terms = candidates, tuple(terms)
-        self._positions = candidates.positions(terms)
-        self._inside = set(terms)
-        self._others = [term for term in candidates.terms if term not in self._inside]
-        self._root, k = self._factored_with([])
-        errors = self._root[k:, -1]
-        self.outcome = candidates.outcome(errors @ errors, k)
-
-    def drops(self) -> Iterator[tuple[str, Outcome]]:
-        """Each term that may leave, and the fit without it. An interaction holds its margins in."""
-        held = set().union(*(self.candidates.margins[term] for term in self.terms))
-        for term, columns in self._spans(self.terms):
-            if term not in held:
-                yield term, self._without(term, columns)
-
-    def additions(self) -> Iterator[tuple[str, Outcome]]:
-        """Each term that may enter, and the fit with it. An interaction waits for its margins."""
-        for term, columns in self._spans(self._others):
-            if self.candidates.margins[term] <= self._inside:
-                yield term, self._with(columns)
-
-    def _spans(self, terms: Sequence[str]) -> Iterator[tuple[str, slice]]:
-        end = 0
-        for term in terms:
-            start, end = end, end + len(self.candidates.columns[term])
-            yield term, slice(start, end)
-
-    def _without(self, term: str, columns: slice) -> Outcome:
-        """SSE rises by b'C⁻¹b, where b is the term's coefficients and C its block of (X'X)⁻¹."""
-        sse, k = self.outcome
-        if k < len(self._positions):  # a dependent column may take the term's place
-            return Subset(self.candidates, [other for other in self.terms if other != term]).outcome
-        rows, effects = self._inverse_root[columns], self._root[:k, -1]
-        if len(rows) == 1:
-            return Outcome(sse + self._rises[columns.start], k - 1)
-        lost = np.linalg.qr(rows.T).Q.T @ effects
-        return Outcome(sse + float(lost @ lost), k - len(rows))
-
-    def _with(self, columns: slice) -> Outcome:
-        if columns.stop - columns.start == 1:
-            return self._with_each[columns.start]
-        block = np.hstack([self._left[:, columns], self._left[:, -1:]])
-        root, gained = _factor(block, block.shape[1] - 1, self.candidates)
-        errors = root[gained:, -1]
-        return self.candidates.outcome(errors @ errors, self.outcome.k + gained)
-
-    def _factored_with(self, others: Sequence[str]) -> tuple[Floats, int]:
-        order = [*self._positions, *self.candidates.positions(others), -1]
-        return _factor(self.candidates.root[:, order], len(self._positions), self.candidates)
-
-    @cached_property
-    def _left(self) -> Floats:
-        """What these terms leave of the others, and of y."""
-        root, k = self._factored_with(self._others)
-        return root[k:, k:]
-
-    @cached_property
-    def _with_each(self) -> list[Outcome]:
-        """Regress what is left of y on what is left of each other column, all at once."""
-        xs, y = self._left[:, :-1].T, self._left[:, -1]
-        lengths = np.linalg.norm(xs, axis=1)
-        is_new = lengths > self.candidates.tolerance
-        xs = xs / np.where(is_new, lengths, np.inf)[:, None]
-        errors = y - xs * (xs @ y)[:, None]
-        sses, ks = np.vecdot(errors, errors), self.outcome.k + is_new
-        return list(map(self.candidates.outcome, sses, ks.tolist()))
-
-    @cached_property
-    def _inverse_root(self) -> Floats:
-        return np.linalg.inv(self._root[: self.outcome.k, : self.outcome.k]).astype(float)
-
-    @cached_property
-    def _rises(self) -> list[float]:
-        """bⱼ² / cⱼⱼ for every column at once."""
-        inverse = self._inverse_root
-        rises = (inverse @ self._root[: self.outcome.k, -1]) ** 2 / np.vecdot(inverse, inverse)
-        return np.where(rises > PERFECT * self.candidates.sst, rises, 0).tolist()
-
-
 def upper(matrix: Floats) -> Floats:
     """The R of a matrix, or of each in a stack."""
     return cast(Floats, np.linalg.qr(matrix, mode="r"))
-
-
-def _factor(matrix: Floats, k: int, candidates: Candidates) -> tuple[Floats, int]:
-    """R of a matrix, less any of its first k columns that are dependent; and how many remain."""
-    root = upper(matrix)
-    while True:
-        is_new = np.abs(root.diagonal()[:k]) > candidates.tolerance
-        if len(is_new) == k and is_new.all():
-            return root, k
-        first = len(is_new) if is_new.all() else int(is_new.argmin())
-        root, k = upper(np.delete(root, first, axis=1)), k - 1
 
 
 def _check(model: Model) -> None:

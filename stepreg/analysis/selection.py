@@ -7,8 +7,9 @@ from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from stepreg.analysis.candidates import Candidates, Outcome, Subset
+from stepreg.analysis.candidates import Candidates, Outcome
 from stepreg.analysis.criteria import SPELLINGS, Scores, scores
+from stepreg.analysis.neighbours import Subset
 from stepreg.errors import InputError, did_you_mean, one_of
 from stepreg.formulas import Question, fit, nested
 from stepreg.model import Model
@@ -16,8 +17,8 @@ from stepreg.model import Model
 DIRECTIONS = ("backward", "forward", "stepwise")
 CRITERIA = ("aic", "bic", "adj_r_squared", "p")
 
-#: A search is refused if terms × columns³, the rough count of its arithmetic, is more than this.
-MAX_WORK = 1e11
+#: A search is refused if terms × columns², the rough count of its arithmetic, is more than this.
+MAX_WORK = 550**3
 
 
 @dataclass
@@ -112,20 +113,20 @@ def rule_for(
 
 def search(candidates: Candidates, rule: Rule, show: Callable[[float], None]) -> list[Step]:
     """Every step of the search. The last takes no move, and its model is the one chosen."""
-    terms = _start(candidates, rule)
+    subset = Subset(candidates, _start(candidates, rule))
     steps: list[Step] = []
     visited = set()  # tests could go round in a circle
     while True:
-        visited.add(frozenset(terms))
-        steps.append(_step(Subset(candidates, terms), rule, visited))
-        if not steps[-1].taken:
+        visited.add(frozenset(subset.terms))
+        steps.append(_step(subset, rule, visited))
+        if not (move := steps[-1].taken):
             return steps
-        terms = _after(terms, steps[-1].taken)
+        subset = subset.plus(move.term) if move.sign == "+" else subset.minus(move.term)
         show(len(steps) / len(candidates.terms))
 
 
 def _start(candidates: Candidates, rule: Rule) -> tuple[str, ...]:
-    if len(candidates.terms) * len(candidates.root) ** 3 > MAX_WORK:
+    if len(candidates.terms) * len(candidates.root) ** 2 > MAX_WORK:
         raise InputError(
             f"A search among {len(candidates.terms)} terms with {len(candidates.root) - 1} columns "
             "would take too long. Leave some terms out of the formula."
@@ -148,7 +149,7 @@ def _step(subset: Subset, rule: Rule, visited: Container[frozenset[str]]) -> Ste
     moves = [Move(sign, term, here, to) for (sign, term, _), to in zip(opened, after, strict=True)]
     moves.sort(key=rule.rank)
     good = (move for move in moves if rule.accepts(move))
-    taken = next((m for m in good if frozenset(_after(subset.terms, m)) not in visited), None)
+    taken = next((m for m in good if frozenset(subset.terms) ^ {m.term} not in visited), None)
     return Step(subset.terms, here, moves, taken)
 
 
@@ -162,12 +163,6 @@ def _open(subset: Subset, rule: Rule) -> Iterable[tuple[str, str, Outcome]]:
         for term, outcome in subset.additions():
             if outcome.k > subset.outcome.k and subset.candidates.df_residual(outcome) > 0:
                 yield "+", term, outcome
-
-
-def _after(terms: tuple[str, ...], move: Move) -> tuple[str, ...]:
-    if move.sign == "+":
-        return (*terms, move.term)
-    return tuple(term for term in terms if term != move.term)
 
 
 def _kept(model: Model, keep: Iterable[str]) -> tuple[str, ...]:

@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stepreg.analysis.candidates import PERFECT, Candidates, Outcome, Subset, upper
+from stepreg.analysis.candidates import PERFECT, Candidates, Outcome, upper
 from stepreg.analysis.criteria import Scores, scores
+from stepreg.analysis.neighbours import Subset
 from stepreg.errors import InputError
 from stepreg.model.inputs import Floats
 
@@ -122,9 +123,8 @@ class _Search:
 
     def _eliminate(self) -> list[str]:
         """Set the first bars by backward elimination, and put the terms that matter most first."""
-        terms, dropped = list(self.candidates.terms), list[str]()
-        while terms:
-            subset = Subset(self.candidates, terms)
+        subset, dropped = Subset(self.candidates, self.candidates.terms), list[str]()
+        while subset.terms:
             drops, by_size = dict(subset.drops()), defaultdict(list)
             for sse, k in drops.values():
                 if k < subset.outcome.k and not self.candidates.may_overlap:
@@ -132,7 +132,7 @@ class _Search:
             for k, sses in by_size.items():
                 self._raise_bar(k, sorted(sses))
             dropped.insert(0, min(drops, key=drops.__getitem__))
-            terms.remove(dropped[0])
+            subset = subset.minus(dropped[0])
         margins, columns = self.candidates.margins, self.candidates.columns
         return sorted(dropped, key=lambda t: (len(margins[t]), -len(columns[t])))
 
