@@ -102,7 +102,8 @@ class Html:
 
     def _math(self, latex: str, display: bool) -> str:
         if self.maths == "mathml":
-            return mathml(latex, display)
+            written = mathml(latex, display)
+            return written if display else f'<span class="sr-math">{written}</span>'
         size = r"\displaystyle " if display else ""
         return rf'<span class="math">\({size}{escape(for_the_web(latex), quote=False)}\)</span>'
 
