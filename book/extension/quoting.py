@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from stepreg.algebra.decimals import decimal
+from stepreg.algebra.symbols import SUPERSCRIPTS
 
 ROLE = re.compile(r"\{eval\}`(?P<code>[^`]+?)(?::(?P<format>[+,]*(?:\.\d+)?[dfeg%]|,))?`")
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def expressions(text: str) -> list[str]:
@@ -36,7 +36,7 @@ def written(value: Any, format_: str | None = None, *, in_maths: bool = False) -
         digits = digits.replace(",", "{,}").replace("%", r"\%")
         return rf"{digits} \times 10^{{{int(power)}}}" if power else digits
     digits = digits.replace("-", "−")
-    return f"{digits} × 10{str(int(power)).translate(RAISED)}" if power else digits
+    return f"{digits} × 10{str(int(power)).translate(SUPERSCRIPTS)}" if power else digits
 
 
 def round_off(value: float) -> float:

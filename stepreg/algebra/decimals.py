@@ -78,6 +78,15 @@ def in_full(value: Real, most_figures: int = 15) -> str | None:
     return decimal(value, most_figures)
 
 
+def number_text(value: float) -> str:
+    """A number as it was most likely typed.
+
+    >>> number_text(3.0), number_text(0.1)
+    ('3', '0.1')
+    """
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
 def p_value(p: RealLike | float, figures: int = 4, least: float = SMALLEST_P) -> str:
     """A p-value, which is never printed as 0.
 

@@ -6,6 +6,8 @@ from datetime import datetime
 from numbers import Integral, Real
 from typing import NamedTuple
 
+from stepreg.algebra.decimals import number_text
+
 MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "#NA", "NaN", "nan", "NULL", "null", "<NA>"})
 # These mean "missing" among numbers only: among words, "none" or "Na" may name a group.
 _NO_NUMBER = {spelling.lower() for spelling in MISSING} | {
@@ -108,7 +110,7 @@ def as_cell(value: object) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, float):
-        return "" if value != value else Stored(repr(float(value) + 0.0).removesuffix(".0"))
+        return "" if value != value else Stored(number_text(value))
     if isinstance(value, Integral):
         return str(value)
     if isinstance(value, Real) or type(value).__name__ == "Decimal":

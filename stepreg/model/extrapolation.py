@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from stepreg.algebra.decimals import number_text
 from stepreg.model.coding import column_values
 from stepreg.model.design import as_matrix
 from stepreg.model.inputs import Cases, Floats, Mask, any_of
-from stepreg.model.wording import number_text
 
 if TYPE_CHECKING:
     from stepreg.model.model import Model

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stepreg import data
+from stepreg.algebra.decimals import number_text
 from stepreg.algebra.functions import FUNCTIONS
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.errors import InputError, did_you_mean
-from stepreg.model.wording import number_text
 from stepreg.phrases import listed, rows_text
 from stepreg.syntax.formula import CONDITIONS, LOGARITHMS, name_of
 from stepreg.syntax.grammar import Text

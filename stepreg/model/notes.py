@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from stepreg.algebra.decimals import decimal, number_text
 from stepreg.model.dependencies import Dependency
 from stepreg.model.design import Design
 from stepreg.model.solution import Solution
 from stepreg.model.solving import Solved
 from stepreg.model.variables import are_dates, is_factor
-from stepreg.model.wording import combination_text, number_text
 from stepreg.phrases import counted, listed
 
 #: The most dependencies to spell out, and the most columns in each.
@@ -62,16 +62,32 @@ def _on_dependency(design: Design, dependency: Dependency) -> str:
     name = names[dependency.position]
     multiples = {names[j]: multiple for j, multiple in dependency.multiples.items()}
     if not any(multiples):
-        value = combination_text(multiples)
+        value = _combination(multiples)
         return f"{name} has the same value ({value}) in every row, so it was left out."
     nearly = "" if dependency.is_exact else " (to within rounding)"
-    relation = f"= {combination_text(multiples)}"
+    relation = f"= {_combination(multiples)}"
     if len(multiples) > MOST_COLUMNS:
         relation = f"is a combination of {listed([each for each in multiples if each])}"
     return (
         f"{name} {relation} in every row{nearly}, so their effects cannot "
         f"be told apart. {name} was left out."
     )
+
+
+def _combination(multiples: dict[str, float]) -> str:
+    """A sum of multiples of columns. The constant has the empty name.
+
+    >>> _combination({"": 1.0, "m": -1.0, "x": 2.5})
+    '1 - m + 2.5*x'
+    """
+    pieces = []
+    for name, multiple in multiples.items():
+        size = decimal(abs(multiple), 6)
+        size = size if "e" in size or "." not in size else size.rstrip("0").rstrip(".")
+        pieces += ["-" if multiple < 0 else "+", name if name and size == "1" else size]
+        pieces[-1] += f"*{name}" if name and size != "1" else ""
+    text = " ".join(pieces).removeprefix("+ ")
+    return "-" + text[2:] if text.startswith("- ") else text or "0"
 
 
 def _on_residuals(solution: Solution) -> Iterator[str]:

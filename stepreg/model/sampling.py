@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stepreg import data
+from stepreg.algebra.decimals import number_text
 from stepreg.algebra.tree import Expr, Symbol
 from stepreg.errors import InputError
 from stepreg.model.design import Sample, Weights
 from stepreg.model.inputs import Cases, Floats, Input, Mask, any_of, is_several
 from stepreg.model.terms import Specification, expression_in
 from stepreg.model.variables import is_factor, unwrapped
-from stepreg.model.wording import number_text
 from stepreg.phrases import counted, listed, rows_text
 from stepreg.syntax.formula import name_of
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stepreg.algebra.decimals import number_text
 from stepreg.errors import InputError
 from stepreg.model.dependencies import ROUNDING, Dependency
 from stepreg.model.design import Design
@@ -14,7 +15,6 @@ from stepreg.model.exact import solve_exactly
 from stepreg.model.numeric import Centred, FloatSolution, triangle
 from stepreg.model.solution import RoundedSolution, Solution
 from stepreg.model.suspects import dependencies_in
-from stepreg.model.wording import number_text
 
 #: Up to this many numbers in X, the exact solver takes only milliseconds.
 SMALL = 10_000

@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
+from stepreg.algebra.decimals import number_text
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.errors import InputError
 from stepreg.model.inputs import Cases, Floats, known_level
-from stepreg.model.wording import number_text
 from stepreg.syntax.formula import CONDITIONS, LOGARITHMS, name_of
 from stepreg.syntax.grammar import Text
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,6 +11,7 @@ from typing import Any, TypeAlias
 from stepreg.api.fit import Fit, fit
 from stepreg.api.given import Given, given
 from stepreg.data import Table, dataset, read_table
+from stepreg.data.cells import as_cell
 from stepreg.errors import InputError
 from stepreg.formulas import Question, Sheet
 from stepreg.marking import Checked
@@ -161,8 +161,7 @@ def _cells(table: Table, name: str) -> list[str]:
         return cells
     if column.kind != "number":
         return cells
-    numbers = column.whole or [None if math.isnan(x) else x for x in column.values.tolist()]
-    return ["" if number is None else repr(number).removesuffix(".0") for number in numbers]
+    return list(map(as_cell, column.whole or column.values.tolist()))
 
 
 # The page asks about one problem many times over.
