@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from stepreg.api.base import FitBase
 from stepreg.api.validation import HOLDOUT
 from stepreg.data import read_table
+from stepreg.formulas.question import read_option
 
 if TYPE_CHECKING:
     from stepreg.report.seven_steps import Report
@@ -20,7 +21,7 @@ class Reporting(FitBase):
         *,
         select: bool = False,
         test: Any = None,
-        holdout: float | bool | None = None,
+        holdout: float | str | bool | None = None,
         order: str | bool | None = None,
     ) -> Report:
         """The seven steps of building a model, on this fit. It is saved if a path is given.
@@ -30,7 +31,8 @@ class Reporting(FitBase):
         """
         from stepreg.report.seven_steps import Report
 
-        share = {True: HOLDOUT, False: None}[holdout] if isinstance(holdout, bool) else holdout
+        asked = {True: HOLDOUT, False: None}[holdout] if isinstance(holdout, bool) else holdout
+        share = None if asked is None else float(read_option("holdout", asked))
         report = Report(
             self.model, select, None if test is None else read_table(test), share, order
         )

@@ -20,7 +20,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--holdout",
         nargs="?",
         const=True,
-        type=share,
         metavar="SHARE",
         help="validate on a random share of the rows (default 0.25)",
     )
@@ -32,14 +31,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="check independence along this column, or with none, along the rows",
     )
     options.add_output(parser)
-
-
-def share(text: str) -> float:
-    """
-    >>> share("0.2"), share("20%")
-    (0.2, 0.2)
-    """
-    return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
 
 
 def run(args: Namespace) -> int:

@@ -13,8 +13,8 @@ from stepreg.algebra.decimals import rounded
 from stepreg.algebra.functions import evaluate
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.errors import InputError
-from stepreg.marking.reading import tidied
 from stepreg.syntax import parse_arithmetic
+from stepreg.syntax.numerals import tidied
 
 POINTS, LEAST_POINTS, LONGEST = 8, 4, 300
 #: How far each of the key's longer numbers may be off. Three figures are within half of this.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
@@ -10,6 +9,7 @@ from typing import Any
 
 from stepreg.errors import InputError, did_you_mean, one_of
 from stepreg.formulas.setting import Setting
+from stepreg.syntax.numerals import tidied
 
 ALTERNATIVES = ("two-sided", "less", "greater")
 METHODS = ("deviations", "sums")
@@ -67,7 +67,7 @@ def _read(name: str, value: Any) -> Any:
         case "level" | "alpha":
             return _probability(name, value)
         case "null":
-            return _number(name, value)
+            return read_option(name, value)
         case "row":
             return _whole_number(name, value)
         case "digits" if _whole_number(name, value) > MOST_DIGITS:
@@ -83,10 +83,16 @@ def _read(name: str, value: Any) -> Any:
     return dict(value.items())
 
 
-def _number(name: str, value: Any) -> Fraction:
-    if re.fullmatch(r"[-−+]?[1-9][0-9]{0,2},[0-9]{3}", str(value).strip()):
-        raise InputError(f"The comma in {name} = {value} is unclear. Leave it out, or use a point.")
-    text = str(value).strip().replace("−", "-").replace(",", ".")
+def read_option(name: str, value: Any) -> Fraction:
+    """An option's number, exactly.
+
+    >>> read_option("alpha", "2,5%")
+    Fraction(1, 40)
+    """
+    try:
+        text = tidied(value)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
     digits, is_percentage = text.removesuffix("%"), text.endswith("%")
     try:
         if len(digits.lower().partition("e")[2]) > 4:
@@ -97,7 +103,7 @@ def _number(name: str, value: Any) -> Fraction:
 
 
 def _probability(name: str, value: Any) -> Fraction:
-    number = _number(name, value)
+    number = read_option(name, value)
     if not 1e-12 <= number <= 1 - 1e-12:
         usual = "0.95 or 95%" if name == "level" else "0.05 or 5%"
         raise InputError(f"{name} must lie between 0 and 1, such as {usual}, not {value}.")
@@ -105,7 +111,7 @@ def _probability(name: str, value: Any) -> Fraction:
 
 
 def _whole_number(name: str, value: Any) -> int:
-    number = _number(name, value)
+    number = read_option(name, value)
     if number.denominator != 1 or number < 1:
         raise InputError(f"{name} must be a whole number, counting from 1, not {value}.")
     return int(number)

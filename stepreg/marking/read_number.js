@@ -1,4 +1,5 @@
-// Reads a number as people type it, by the same rules as reading.py. Nothing typed is executed.
+// Reads a number as people type it, on pages that have no Python. Nothing typed is executed.
+// tests/marking/test_reading.py holds it to the rules of reading.py and syntax/numerals.py.
 //
 //   readNumber("−2,50")  ->  {value: -2.5, figures: 3, percent: false, below: false}
 //   readNumber("")       ->  {blank: true}

@@ -16,16 +16,13 @@ from stepreg.algebra.functions import LOOKUPS, evaluate
 from stepreg.algebra.tree import Expr
 from stepreg.errors import InputError
 from stepreg.syntax import parse_arithmetic
-
-MAX_LENGTH = 200
-LARGEST = 1e300
+from stepreg.syntax.numerals import LARGEST, tidied
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?"
 _PLAIN = re.compile(rf"([-+]?) ?({_NUMBER}) ?(%?)")
 _BELOW = re.compile(rf"(?:[pP] ?)?(?:<=?|≤) ?({_NUMBER})")
 _ABOVE = re.compile(rf"(?:[pP] ?)?(?:>=?|≥) ?({_NUMBER})")
 _BETWEEN = re.compile(rf"({_NUMBER}) ?(?:<=?|≤) ?[pP] ?(?:<=?|≤) ?({_NUMBER})")
-_TIMES_TEN = re.compile(r"^([-+]?[0-9.]+) ?[x×*·] ?10(?:\^|\*\*)\(?([-+]?[0-9]+)\)?$")
 _UNDEFINED = ("undefined", "not defined", "does not exist")
 _NOT_NUMBERS = re.compile(r"[-+]?(nan|inf|infinity|∞|none|true|false|na|n/a)", re.IGNORECASE)
 
@@ -120,40 +117,3 @@ def _parsed(text: str) -> Expr:
     if functions & LOOKUPS or ("total" in functions and not tree.names()):
         raise InputError("An answer can use + - * / ^, sqrt, abs, exp, ln, log10 and log2.")
     return tree
-
-
-def tidied(typed: object) -> str:
-    """The text with plain signs, single spaces, decimal points and no grouping of digits."""
-    text = _as_text(typed)
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"That is too long for an answer: the limit is {MAX_LENGTH} characters.")
-    text = re.sub("[−–—]", "-", re.sub("[\u200b\ufeff]", "", text))
-    text = re.sub(r"^(?:[=≈~] ?)?(-?)[$£€]?", r"\1", " ".join(text.split()))
-    text = re.sub(r"(?<![0-9.,])[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+(?![0-9])", _ungrouped, text)
-    return _TIMES_TEN.sub(r"\1e\2", re.sub(r"[0-9.]*,[0-9.,]*[0-9]", _with_point, text))
-
-
-def _as_text(typed: object) -> str:
-    """A float has lost its trailing zeros, and its `.0` was never typed."""
-    if isinstance(typed, int) and abs(typed) > LARGEST:
-        return "1e999"
-    if isinstance(typed, float | np.floating):
-        return str(typed).removesuffix(".0")
-    return "" if typed is None else str(typed)
-
-
-def _ungrouped(match: re.Match[str]) -> str:
-    return re.sub("[^0-9]", "", match[0])
-
-
-def _with_point(match: re.Match[str]) -> str:
-    """A number that has commas in it, without them."""
-    number = match[0]
-    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", number):
-        whole, decimal = number.replace(",", ""), number.replace(",", ".")
-        raise InputError(f"Does {number} mean {whole} or {decimal}? Type the one that you mean.")
-    if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?", number):
-        return number.replace(",", "")
-    if re.fullmatch(r"([0-9]*|[1-9][0-9]{0,2}(\.[0-9]{3})+),[0-9]+", number):
-        return number.replace(".", "").replace(",", ".")
-    raise InputError(f"The commas in {number} are unclear. Give one number, such as 1234.5.")

@@ -1,0 +1,52 @@
+"""The many ways to type a number, brought to one: signs, decimal commas and grouped digits.
+
+Pages have no Python, so `marking/read_number.js` follows the same rules.
+"""
+
+import re
+
+import numpy as np
+
+from stepreg.errors import InputError
+
+MAX_LENGTH = 200
+LARGEST = 1e300
+
+_TIMES_TEN = re.compile(r"^([-+]?[0-9.]+) ?[x×*·] ?10(?:\^|\*\*)\(?([-+]?[0-9]+)\)?$")
+
+
+def tidied(typed: object) -> str:
+    """The text with plain signs, single spaces, decimal points and no grouping of digits."""
+    text = _as_text(typed)
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"That is too long for an answer: the limit is {MAX_LENGTH} characters.")
+    text = re.sub("[−–—]", "-", re.sub("[\u200b\ufeff]", "", text))
+    text = re.sub(r"^(?:[=≈~] ?)?(-?)[$£€]?", r"\1", " ".join(text.split()))
+    text = re.sub(r"(?<![0-9.,])[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+(?![0-9])", _ungrouped, text)
+    return _TIMES_TEN.sub(r"\1e\2", re.sub(r"[0-9.]*,[0-9.,]*[0-9]", _with_point, text))
+
+
+def _as_text(typed: object) -> str:
+    """A float has lost its trailing zeros, and its `.0` was never typed."""
+    if isinstance(typed, int) and abs(typed) > LARGEST:
+        return "1e999"
+    if isinstance(typed, float | np.floating):
+        return str(typed).removesuffix(".0")
+    return "" if typed is None else str(typed)
+
+
+def _ungrouped(match: re.Match[str]) -> str:
+    return re.sub("[^0-9]", "", match[0])
+
+
+def _with_point(match: re.Match[str]) -> str:
+    """A number that has commas in it, without them."""
+    number = match[0]
+    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", number):
+        whole, decimal = number.replace(",", ""), number.replace(",", ".")
+        raise InputError(f"Does {number} mean {whole} or {decimal}? Type the one that you mean.")
+    if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?", number):
+        return number.replace(",", "")
+    if re.fullmatch(r"([0-9]*|[1-9][0-9]{0,2}(\.[0-9]{3})+),[0-9]+", number):
+        return number.replace(".", "").replace(",", ".")
+    raise InputError(f"The commas in {number} are unclear. Give one number, such as 1234.5.")
