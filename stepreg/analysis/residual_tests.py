@@ -10,6 +10,7 @@ import numpy as np
 from scipy import special
 
 from stepreg.analysis.residuals import Array, Residuals, orthonormal
+from stepreg.formulas.inference import f_from_r_squared
 
 if TYPE_CHECKING:
     from stepreg.model import Model
@@ -83,7 +84,7 @@ def f_test(share: float, df: int, df_left: int) -> Outcome:
     """The F test that `df` columns explain this share of a sum of squares only by chance."""
     if df < 1 or df_left < 1:
         return Outcome()
-    f = (share / df) / (max(1 - share, 1e-16) / df_left)
+    f = f_from_r_squared(min(share, 1 - 1e-16), df, df_left)
     return Outcome(float(f), df, float(special.fdtrc(df, df_left, f)), float(share))
 
 

@@ -10,6 +10,7 @@ from stepreg.data.splitting import list_items
 from stepreg.errors import InputError
 from stepreg.marking.reading import Bounds, read_number
 from stepreg.working.solving import Stated
+from stepreg.working.solving.counting import is_p_value
 from stepreg.working.solving.ranges import Range
 
 SIGNS = {"1": 1, "+1": 1, "+": 1, "positive": 1, "-1": -1, "-": -1, "negative": -1}
@@ -35,8 +36,9 @@ def read_stated(name: str, typed: Any) -> Stated:
         raise InputError(f"{name[:60]} has no value. Give one, or leave it out to have it found.")
     if isinstance(reading, Bounds):
         return Stated(text, None, between=Range(reading.low, reading.high))
-    is_p_value = name.lower().startswith("p") or name.lower().endswith("_p")
-    if abs(reading.value) > LARGEST or (0 < abs(reading.value) < 1 / LARGEST and not is_p_value):
+    if abs(reading.value) > LARGEST or (
+        0 < abs(reading.value) < 1 / LARGEST and not is_p_value(name)
+    ):
         raise InputError(f"{name[:60]} = {text} is out of range: sizes run from 1e-30 to 1e30.")
     if reading.figures is not None:
         return Stated(text, Real.of(reading.value), reading.unit)

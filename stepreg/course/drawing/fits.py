@@ -21,6 +21,7 @@ from stepreg.course.variant import Basis
 from stepreg.data import read_table
 from stepreg.errors import InputError, did_you_mean
 from stepreg.formulas import Question, Sheet, graph_for
+from stepreg.formulas.declaring import DECLARATIONS
 from stepreg.formulas.graph import predictor_names
 from stepreg.formulas.names import askable
 from stepreg.model import Model, build_model
@@ -31,8 +32,9 @@ if TYPE_CHECKING:
 #: Quantities that describe the question, so that an author's own value may have the same name.
 INPUTS = ("n", "k", "q", "alpha", "level", "null")
 _SHORT = {"t": "t_b1", "p": "p_b1"}
+_P_VALUES = [each.name.replace("j", r"\d+") for each in DECLARATIONS if each.limits.is_p_value]
 #: How far, as a share, each kind of number must be from what it is compared with.
-_CLOSE_CALLS = {r"p|p_b\d+|f_p|partial_f_p": 0.2, r"\w+_critical": 0.03}
+_CLOSE_CALLS = {"|".join(["p", *_P_VALUES]): 0.2, r"\w+_critical": 0.03}
 _askable = lru_cache(maxsize=64)(lambda setting: frozenset(askable(graph_for(setting))))
 _OF_A_CASE = re.compile(r"observed|(row|new)_(x\d*|w)")
 

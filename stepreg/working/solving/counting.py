@@ -85,6 +85,15 @@ def is_of_a_line(typed: str) -> bool:
     return name.startswith("sum_x") or (bool(name) and name not in graph_for(Setting(k=SEVERAL)))
 
 
+def is_p_value(typed: str) -> bool:
+    """
+    >>> is_p_value("p_b7"), is_p_value("partial_f_p"), is_p_value("prediction")
+    (True, True, False)
+    """
+    graph = graph_of(highest_named([typed]), Setting())
+    return graph.limits(name_in(graph, typed)).is_p_value
+
+
 def graph_of(k: int, setting: Setting) -> Graph:
     if k > MOST_PREDICTORS:
         raise InputError(f"That makes {k} predictors. The limit is {MOST_PREDICTORS}.")
