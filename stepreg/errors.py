@@ -41,11 +41,12 @@ def one_of(
     choices = list(choices)
     meanings = {**(spellings or {}), **{choice: choice for choice in choices}}
     for spelling, choice in meanings.items():
-        if _letters(spelling) == _letters(str(typed)) and choice in choices:
+        if squeezed(spelling) == squeezed(str(typed)) and choice in choices:
             return choice
     advice = did_you_mean(str(typed), choices)
     raise InputError(f"{option} is one of {', '.join(choices)}, and not {typed!r}.{advice}")
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower())
+def squeezed(text: str) -> str:
+    """The letters and digits alone, for matching names whatever their case and punctuation."""
+    return re.sub(r"[\W_]", "", text.casefold())

@@ -160,7 +160,7 @@ class _Reader:
             raise InputError(f"{name} is not a workbook, so it has no sheet {self.sheet!r}.")
         text, notes = _decoded(content, name, self.encoding)
         table = self.text(text, name)
-        return replace(table, notes=(*table.notes, *notes))
+        return replace(table, notes=(*table.notes, *notes), is_encoding_assumed=bool(notes))
 
     def text(self, text: str, name: str) -> Table:
         check_bytes(len(text), name)

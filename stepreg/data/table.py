@@ -43,6 +43,7 @@ class Table:
     notes: tuple[str, ...] = ()
     units: Mapping[str, str] = field(default_factory=dict)
     evidence: Evidence = field(default_factory=Evidence)
+    is_encoding_assumed: bool = False
     _parsed: dict[str, Column] = field(default_factory=dict, init=False)
 
     @property

@@ -7,8 +7,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from stepreg.course.assignments.records import squeezed
 from stepreg.course.assignments.roster import Student
+from stepreg.errors import squeezed
 
 
 class Directory:

@@ -15,7 +15,7 @@ from stepreg.data.header import SAMPLE_ROWS, Row
 from stepreg.data.layout import from_grid
 from stepreg.data.limits import check_shape
 from stepreg.data.names import name_columns
-from stepreg.errors import InputError
+from stepreg.errors import InputError, squeezed
 
 #: Headers of columns that identify a student, the likeliest to be known to the student first.
 ID_HEADERS = (
@@ -25,10 +25,6 @@ ID_HEADERS = (
 EMAIL_HEADER = "(your)?e?mail(address)?"
 _KEY = re.compile("|".join([*ID_HEADERS, EMAIL_HEADER, "identifier"]))
 _REMARK = re.compile(r"(grand )?(totals?|count|average|sources?|notes?)( ?:.*| \d.*)?|# .*", re.I)
-
-
-def squeezed(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
 
 
 def records(grid: Sequence[list[str]], source: str, separator: str, decimal: str | None) -> Table:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
 from stepreg.course.assignments.records import EMAIL_HEADER, ID_HEADERS
 from stepreg.course.assignments.spreadsheets import Spreadsheet, read_spreadsheet
 from stepreg.course.variant import Stored
+from stepreg.data.cells import tidy
 from stepreg.errors import InputError
 
 MAX_STUDENTS, MAX_TEXT = 20_000, 200
@@ -73,11 +73,11 @@ def students_of(sheet: Spreadsheet) -> Iterator[Student | None]:
     ids, email = id_columns(sheet), _email_column(sheet)
     names = sheet.header[1:2] if worksheet else _name_columns(sheet)
     for number, row in enumerate(sheet.rows, 1):
-        name = _tidy(" ".join(row[column] for column in names))
+        name = tidy(" ".join(row[column] for column in names))
         if name in _NOT_STUDENTS or (canvas and not row["ID"]):
             yield None
             continue
-        known = list(dict.fromkeys(_tidy(row[column]) for column in ids if row[column]))
+        known = list(dict.fromkeys(filter(None, (tidy(row[column]) for column in ids))))
         _check_row(known, name, f"Row {number} of {sheet.source}")
         yield Student(
             id=known[0],
@@ -120,10 +120,6 @@ def _name_columns(sheet: Spreadsheet) -> list[str]:
     others = [sheet.column("name")] if bool(first) != bool(last) else []
     columns = [first, *others, last, whole]
     return [column for column in columns if column]
-
-
-def _tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def _check_row(ids: list[str], name: str, where: str) -> None:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from stepreg.course.assignments.records import records, squeezed
+from stepreg.course.assignments.records import records
 from stepreg.data import read_table
-from stepreg.errors import InputError
+from stepreg.errors import InputError, squeezed
 
 #: What letters of other alphabets turn into when they are read as Western European ones.
 _GARBLED = re.compile(
@@ -39,7 +39,7 @@ class Spreadsheet:
 def read_spreadsheet(path: Path, encoding: str | None = None) -> Spreadsheet:
     table = read_table(path, layout=records, encoding=encoding)
     columns = [table.text(name) for name in table.names]
-    if any("Western European" in note for note in table.notes):
+    if table.is_encoding_assumed:
         _check_letters(chain(*columns), table.source)
     rows = [dict(zip(table.names, cells, strict=True)) for cells in zip(*columns, strict=True)]
     return Spreadsheet(table.source, list(table.names), rows, list(table.notes))

@@ -10,11 +10,10 @@ from pathlib import Path
 from stepreg.course.assignments.assigning import OVERRIDE_COLUMNS
 from stepreg.course.assignments.directory import Directory
 from stepreg.course.assignments.points import number_in
-from stepreg.course.assignments.records import squeezed
 from stepreg.course.assignments.spreadsheets import read_spreadsheet
 from stepreg.course.assignments.store import Folder, Record, part_points
 from stepreg.course.grading.submission import Submission
-from stepreg.errors import InputError, did_you_mean
+from stepreg.errors import InputError, did_you_mean, squeezed
 
 EVERYONE, TOTAL = "everyone", ""
 

@@ -9,12 +9,11 @@ from collections.abc import Collection, Mapping
 
 from stepreg.course.assignments.directory import Directory
 from stepreg.course.assignments.points import number_in, points_text
-from stepreg.course.assignments.records import squeezed
 from stepreg.course.assignments.roster import is_canvas, is_worksheet, students_of
 from stepreg.course.assignments.safe_csv import csv_file
 from stepreg.course.assignments.spreadsheets import Spreadsheet
 from stepreg.course.assignments.store import Record
-from stepreg.errors import InputError, did_you_mean
+from stepreg.errors import InputError, did_you_mean, squeezed
 from stepreg.phrases import some
 
 #: "Homework 1 (4521)" in Canvas; "Assignment: Homework 1 (Real)" in Moodle.
