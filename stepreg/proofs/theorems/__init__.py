@@ -6,6 +6,7 @@ from stepreg.proofs.proof import Theorem
 
 TOPICS = (
     "sums",
+    "correlation",
     "line",
     "line_facts",
     "fit",

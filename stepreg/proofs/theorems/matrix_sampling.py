@@ -46,7 +46,7 @@ from stepreg.proofs.theorems.matrices import (
     y_hat,
 )
 from stepreg.proofs.theorems.precision import NEW_CASE_WORDS, new_y
-from stepreg.proofs.theorems.sampling import true_variance
+from stepreg.proofs.theorems.sampling import NO_CHANGE, true_variance
 from stepreg.proofs.writing import assume, bound, chain, equal, formula, let, step
 
 beta = vector("beta", r"\beta", "p", is_random=False)
@@ -55,7 +55,6 @@ TRUE_MODEL = assume(
     equal(Y, X * beta + errors),
 )
 MODEL = [*FIT, TRUE_MODEL, ERRORS]
-NO_CHANGE = "adding a constant does not change a variance"
 
 _estimate = chain(
     "The estimate is the truth plus a combination of the errors.",

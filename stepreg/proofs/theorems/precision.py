@@ -22,6 +22,7 @@ from stepreg.proofs.theorems.line import INTERCEPT, miss
 from stepreg.proofs.theorems.sampling import (
     MEAN_AND_SLOPE,
     MODEL,
+    NO_CHANGE,
     SLOPE_ERROR,
     SLOPE_VARIANCE,
     mean_error,
@@ -94,7 +95,7 @@ PREDICTION_VARIANCE = Theorem(
             "So the two variances add.",
             Var(new_y - prediction),
             step(Var(beta0 + beta1 * new_x + new_error - prediction), "the new case", NEW_CASE),
-            step(Var(new_error - prediction), "adding a constant does not change a variance"),
+            step(Var(new_error - prediction), NO_CHANGE),
             step(
                 Var(new_error) - 2 * Cov(new_error, prediction) + Var(prediction),
                 "the variance of a difference",

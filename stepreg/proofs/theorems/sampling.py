@@ -25,6 +25,7 @@ from stepreg.proofs.writing import assume, chain, equal, formula, step
 mean_x, mean_y, sxx, sxy, b0, b1 = quantities("mean_x mean_y sxx sxy b0 b1")
 MODEL = [LEAST_SQUARES, X_VARIES, TRUE_LINE, ERRORS]
 noise = Σ(dx * error)
+NO_CHANGE = "adding a constant does not change a variance"
 
 
 def true_variance(standard_error: str) -> Expr:
@@ -85,7 +86,7 @@ SLOPE_VARIANCE = Theorem(
             "",
             Var(b1),
             step(Var(beta1 + noise / sxx), SLOPE_ERROR),
-            step(Var(noise / sxx), "adding a constant does not change a variance"),
+            step(Var(noise / sxx), NO_CHANGE),
             step(Var(noise) / sxx**2, "a constant factor comes out squared"),
             step(Σ(dx**2 * Var(error)) / sxx**2, "variances of uncorrelated terms add"),
             step(sigma**2 * Σ(dx**2) / sxx**2, r"each error has variance $\sigma^2$"),
