@@ -49,8 +49,19 @@ def test_a_test_file_is_used_and_never_overwritten(run, tmp_path):
     assert test.read_text(encoding="utf-8").startswith("speed")
 
 
+@pytest.mark.parametrize("share", ["0.2", "20%", "0,2"])
+def test_the_share_to_hold_out_is_read_as_other_options_are(run, share):
+    assert "Set aside 10 of the 50" in run("report", "cars", "dist ~ speed", "--holdout", share)[1]
+
+
 @pytest.mark.parametrize(
-    "options", [["--holdout", "2"], ["--holdout", "--test", "cars"], ["--order", "when"]]
+    "options",
+    [
+        ["--holdout", "2"],
+        ["--holdout", "some"],
+        ["--holdout", "--test", "cars"],
+        ["--order", "when"],
+    ],
 )
 def test_bad_options_get_a_message(run, options):
     status, out, error = run("report", "cars", "dist ~ speed", *options)

@@ -135,6 +135,7 @@ def test_too_little_says_what_would_be_enough(numbers, name, first_offer):
         ("b1=<3", "Only a p-value"),
         ("b1=9^9^9", "too large"),
         ("b1=1e200", "out of range"),
+        ("prediction=1e-40", "out of range"),
         ("b1=nan", "not a number"),
         ("b1=", "no value"),
         ("sxx=1,234", "1234 or 1.234"),
