@@ -11,7 +11,7 @@ from sample_document import SAMPLE, document_of
 
 import stepreg as sr
 from stepreg.data import read_table
-from stepreg.document import Document, Paragraph, Table
+from stepreg.document import Document, Math, Paragraph, Table
 from stepreg.document.latex_text import NATIVE, SYMBOLS
 from stepreg.model import build_model
 from stepreg.plots.fitted import fit_figures
@@ -97,6 +97,21 @@ def test_a_page_fits_a_phone_and_brings_its_font(phone, document):
     assert phone.evaluate("document.fonts.ready.then(f => [...f].map(x => x.status))") == ["loaded"]
     assert phone.evaluate("document.documentElement.scrollWidth") == 375
     assert [url for url in requests if not url.startswith("data:")] == []
+
+
+def test_a_full_stop_stays_beside_its_mathematics_at_any_width(phone):
+    sentence = Paragraph(["Find the value of ", Math("b₁", "b_1"), "."])
+    phone.set_content(Document("", [sentence]).to_html())
+    stranded = phone.locator("p").evaluate("""p => {
+        const stop = new Range();
+        stop.selectNode(p.lastChild);
+        return [...Array(200).keys()].filter(width => {
+            p.style.width = `${width}px`;
+            const maths = p.querySelector("math").getBoundingClientRect();
+            return stop.getBoundingClientRect().left < maths.right - 1;
+        });
+    }""")
+    assert stranded == []
 
 
 def test_axe_finds_no_fault(phone):
