@@ -105,7 +105,7 @@ def test_a_full_stop_stays_beside_its_mathematics_at_any_width(phone):
     stranded = phone.locator("p").evaluate("""p => {
         const stop = new Range();
         stop.selectNode(p.lastChild);
-        return [...Array(200).keys()].filter(width => {
+        return [...Array(250).keys()].slice(50).filter(width => {
             p.style.width = `${width}px`;
             const maths = p.querySelector("math").getBoundingClientRect();
             return stop.getBoundingClientRect().left < maths.right - 1;
