@@ -10,8 +10,9 @@ from stepreg.data.cells import CURRENCY, UNIT, lacks_number, read_number, tidy
 
 SAMPLE_ROWS = 60
 _UNIT = re.compile(
-    rf"\(.*\)|\[.*\]|{CURRENCY}|{UNIT}|(?i:units?|count|percent|years|days|hours|minutes|seconds"
-    r"|met(?:re|er)s|feet|inches|miles|dollars|euros|points)|\w{1,4}/\w{1,4}"
+    rf"\(.*\)|\[.*\]|(?:{CURRENCY}|{UNIT}|(?i:units?|count|percent|years|months|weeks|days|hours"
+    r"|minutes|seconds|met(?:re|er)s|feet|inches|miles|dollars|euros|points))(?:(?:/| per )\w+)?"
+    r"|\w{1,4}/\w{1,4}"
 )
 
 
@@ -96,6 +97,12 @@ class Shape:
         fitting = all(_UNIT.fullmatch(cell) or cell in ("-", "–") for cell in cells)
         return bool(self.numeric) and fitting and not any(map(is_number, cells))
 
+    def has_units(self, row: Row) -> bool:
+        """Whether the row has words over the numbers alone, and one of them is a known unit."""
+        cells = [row[place] for place in row.filled]
+        fitting = set(row.filled) <= set(self.numeric) and not any(map(is_number, cells))
+        return fitting and any(_UNIT.fullmatch(cell) for cell in cells if is_word(cell))
+
 
 def _mostly_numbers(cells: list[str]) -> bool:
     numbers = sum(map(is_number, cells))
@@ -130,6 +137,8 @@ def _supersedes(row: Row, header: Row, previous: Row, shape: Shape) -> bool:
     if len(shape.busy) == 1 and " " in header.first and " " not in row.first:
         return previous is header and is_word(row.first) and row.line > header.line + 1
     if not shape.names_numbers(row) or shape.is_units(row):
+        return False
+    if shape.has_units(row) and shape.words(row) < shape.words(header):
         return False
     fuller = shape.words(row) > shape.words(header)
     return fuller or len(shape.numeric) > 1 or row.line > previous.line + 1

@@ -62,7 +62,7 @@ class _Sheet:
 
     def take_units(self, shape: Shape) -> list[str]:
         rows = self.rows(slice(2))
-        if len(rows) < 2 or not shape.is_units(rows[0]):
+        if len(rows) < 2 or not (shape.is_units(rows[0]) or shape.has_units(rows[0])):
             return []
         self.remove(slice(1), "a row of units")
         return _units(rows[0])

@@ -85,6 +85,7 @@ def _typed_numbers(
     )
     if cell := next(surprising, None):
         note = f"In {name}, {quoted(cell)} was read as {plain[cell]}, and the rest likewise."
+        note += " So one unit of it is 100 percentage points." * (unit == "%")
         return replace(column, notes=(*column.notes, note))
     return column
 

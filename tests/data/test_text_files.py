@@ -253,3 +253,19 @@ def test_any_text_gives_a_table_or_a_message(pieces):
         assert "pasted text" in str(error) or "Line" in str(error)
     else:
         assert all(len(table.category(name).values) == len(table) for name in table.names)
+
+
+@pytest.mark.parametrize("units", ["hours/week,points", "hours per week,out of 100", "min,marks"])
+def test_one_known_unit_marks_a_row_of_units(units):
+    table = read_table(f"Name,Study,Mark\n,{units}\nAnn,12,78\nBo,8,65\nCy,4,51\n")
+    assert list(table.column("Mark").values) == [78, 65, 51]
+    assert "a row of units" in table.notes[0]
+
+
+def test_a_column_of_percentages_says_what_its_unit_is():
+    assert "100 percentage points" in read_table("x,y\n5%,1\n7%,2\n").column("x").notes[0]
+
+
+def test_a_name_that_is_also_a_unit_can_head_a_table():
+    table = read_table("Staff survey,March\nyears,salary\n1,30\n2,34\n5,41\n")
+    assert list(table.column("salary").values) == [30, 34, 41]
