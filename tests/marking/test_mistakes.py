@@ -85,6 +85,8 @@ OF_A_LINE = {
     "f-no-df": ("f", ssr / sse),
     "f-inverted": ("f", mse / ssr),
     "criterion-no-constant": ("aic", n * np.log(sse / n) + 4),
+    "criterion-no-intercept": ("aic", n * np.log(sse / n) + 2),
+    "criterion-log-ten": ("step_bic", n * np.log10(sse / n) + 2 * np.log10(n)),
     "f-is-t": ("f", t),
     "ci-uses-z": ("b1_lower", b1 - 1.96 * se),
     "ci-one-tail": ("b1_upper", b1 + stats.t.isf(0.05, df) * se),

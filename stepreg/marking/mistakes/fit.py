@@ -1,6 +1,6 @@
 """Mistakes in the analysis of variance and in R²."""
 
-from stepreg.algebra.functions import Value, total
+from stepreg.algebra.functions import Value, log, log10, total
 from stepreg.formulas.setting import ordinary, two_predictors, with_intercept
 from stepreg.marking.mistakes.declaring import also, mistake
 
@@ -190,3 +190,35 @@ def criterion_no_constant(step_aic: Value) -> Value:
 @also("criterion-no-constant", "bic")
 def bic_no_constant(step_bic: Value) -> Value:
     return step_bic
+
+
+@mistake(
+    "step_aic",
+    "Intercept not counted in AIC or BIC",
+    "charge for the slopes alone",
+    "The penalty counts every coefficient, the intercept included.",
+    when=with_intercept,
+)
+@also("criterion-no-intercept", "aic", when=with_intercept)
+def criterion_no_intercept(step_aic: Value) -> Value:
+    return step_aic - 2
+
+
+@also("criterion-no-intercept", "step_bic bic", when=with_intercept)
+def bic_no_intercept(step_bic: Value, n: Value) -> Value:
+    return step_bic - log(n)
+
+
+@mistake(
+    "step_aic aic",
+    "Common logarithm in AIC or BIC",
+    "take logarithms to base 10",
+    "The formula needs the natural logarithm: the ln key.",
+)
+def criterion_log_ten(n: Value, sse: Value, size: Value) -> Value:
+    return n * log10(sse / n) + 2 * size
+
+
+@also("criterion-log-ten", "step_bic bic")
+def bic_log_ten(n: Value, sse: Value, size: Value) -> Value:
+    return n * log10(sse / n) + size * log10(n)
