@@ -24,6 +24,7 @@ HELP = "Type an answer (43/35 is fine), 'hint', 'show' for the solution, or 'qui
 _COMMANDS = {
     **dict.fromkeys(["hint", "h", "?"], "hint"),
     **dict.fromkeys(["show", "s", "skip", "solution"], "show"),
+    "help": "",
     **dict.fromkeys(["quit", "q", "exit"], "quit"),
 }
 
@@ -125,10 +126,11 @@ class _Sitting:
 
     def _take(self, part: Part, field: Field, hints: Iterator[list[dict[str, object]]]) -> bool:
         """Read one answer. False if the solution is wanted instead."""
-        name = f"{blank(field.id)} " if part.kind in ("table", "sentence") else ""
-        while (typed := _ask(name + field.label)) in ("hint", ""):
+        prompts = {"table": f"{blank(field.id)} {field.label}", "sentence": blank(field.id)}
+        lack = "There is no further hint." if part.hints else "This part has no hint."
+        while (typed := _ask(prompts.get(part.kind, field.label))) in ("hint", ""):
             hint = next(hints, None) if typed else None
-            none = "There is no further hint. Type 'show' for the solution." if typed else HELP
+            none = f"{lack} Type 'show' for the solution." if typed else HELP
             Document("", blocks(hint) if hint else [Paragraph(none)]).print()
         self.answers[field.id] = typed
         return typed != "show"

@@ -82,3 +82,9 @@ def test_an_attempt_checks_what_is_in_its_form():
 
 def test_exercises_are_found_by_a_word_in_their_names():
     assert "test-the-slope" in [exercise.name for exercise in matching("slope")]
+
+
+def test_practice_gives_help_and_says_when_a_part_has_no_hint(practice):
+    out = practice("help", "hint", "quit", topic="both-intervals-by-hand")
+    assert out.count("Type an answer") == 2
+    assert "This part has no hint." in out
