@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from stepreg.api.fit import Fit
 
 SUMS = ("n", "sum_x", "sum_y", "sum_xx", "sum_yy", "sum_xy")
+VARIABLE = re.compile(r"y|x[0-9]*")
 
 
 class Given(Named):
@@ -106,7 +107,9 @@ def given(**numbers: Any) -> Given | Fit:
     options, sign = _taken(numbers, OPTIONS), read_sign(numbers.pop("sign", None))
     if "x0" in numbers:  # the working's own name for the point of prediction
         options.setdefault("at", {"x": numbers.pop("x0")})
-    data = _taken(numbers, [name for name in numbers if re.fullmatch(r"y|x[0-9]*", name)])
+    data = _taken(numbers, list(filter(VARIABLE.fullmatch, numbers)))
+    if numbers and data and all(len(read_column(*each)) == 1 for each in data.items()):
+        _take_as_point(data, numbers, options)
     stated = {name: read_stated(name, typed) for name, typed in numbers.items()}
     if data and not (stated or options):
         return _fitted(data)
@@ -117,6 +120,14 @@ def given(**numbers: Any) -> Given | Fit:
 
 def _taken(keywords: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
     return {name: keywords.pop(name) for name in names if name in keywords}
+
+
+def _take_as_point(data: dict[str, Any], numbers: dict[str, Any], options: dict[str, Any]) -> None:
+    """One value of each variable is no data set: it is where to predict, and what was observed."""
+    if "y" in data and "observed" not in numbers:
+        numbers["observed"] = data.pop("y")
+    if data and "y" not in data and "at" not in options:
+        options["at"] = _taken(data, list(data))
 
 
 def _fitted(data: Mapping[str, Any]) -> Fit:

@@ -4,7 +4,7 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from stepreg.api.checking import OPTIONS
-from stepreg.api.given import given
+from stepreg.api.given import VARIABLE, given
 from stepreg.cli import options
 from stepreg.errors import InputError
 
@@ -46,8 +46,12 @@ def run(args: Namespace) -> int:
     numbers = options.pairs(word for word in words if word not in also_to_find)
     asked = {name: numbers.pop(name) for name in OPTIONS if name in numbers}
     asked |= options.question_options(args, ["x"])
-    has_data = "y" in numbers
-    problem = given(**numbers, **({} if has_data else asked))
+    has_data = all(map(VARIABLE.fullmatch, numbers))
+    try:
+        problem = given(**numbers, **({} if has_data else asked))
+    except InputError as error:
+        advice = " Put --check before each of your answers: the other numbers count as given."
+        raise InputError(f"{error}{advice * bool(args.check)}") from None
     if not args.check:
         names = options.names([*args.find, *also_to_find])
         options.emit(problem.explain(*names, **(asked if has_data else {})), args)

@@ -79,6 +79,8 @@ TWO_SENSES = {
 GROUPS = {
     "line": "line equation regressionline regressionequation coefficients",
     "interval": "interval ci confidenceinterval",
+    "mean_interval": "meaninterval meanci cimean",
+    "prediction_interval": "predictioninterval pi",
     "anova": "anova anovatable",
     "residuals": "residuals fittedvalues",
 }
@@ -141,14 +143,20 @@ def group_of(typed: object) -> str | None:
     return next((key for key, line in GROUPS.items() if _bare(str(typed)) in line.split()), None)
 
 
-def members(group: str, graph: Graph) -> list[str]:
-    """The single numbers of a group, as far as this kind of model has them."""
+def members(group: str, graph: Graph, is_predicting: bool = False) -> list[str]:
+    """The single numbers of a group, as far as this kind of model has them.
+
+    Where there is a point to predict at, the mean there has a confidence interval too.
+    """
     numbers = graph.setting.coefficients
     slopes = [j for j in numbers if j] or numbers
+    intervals = ["mean"] * is_predicting + [f"b{j}" for j in slopes]
     anova = "df_model df_residual df_total ssr sse sst msr mse f f_p"
     names = {
         "line": [f"b{j}" for j in numbers],
-        "interval": [f"b{j}_{end}" for j in slopes for end in ("lower", "upper")],
+        "interval": [f"{each}_{end}" for each in intervals for end in ("lower", "upper")],
+        "mean_interval": ["mean_lower", "mean_upper"],
+        "prediction_interval": ["prediction_lower", "prediction_upper"],
         "anova": anova.split() if graph.setting.k else ["df_residual", "sse", "mse"],
         "residuals": ["residual"],
     }
@@ -174,6 +182,8 @@ def _why_absent(typed: str, name: str, graph: Graph) -> str:
         return f"'{typed}' is more than one number. Name them one at a time: {each}."
     if _bare(typed) == "press":
         return "PRESS is worked out by fit.leave_one_out(), in Python."
+    if row := re.fullmatch(r"(?:e|resid|residual)([0-9]{1,9})", _bare(typed)):
+        return f"Call it residual, and say which row: --row {row[1]}, or row={row[1]}."
     if typed == "y":
         return "No quantity is called 'y'. A predicted y is prediction, and a line is b0 and b1."
     hint = did_you_mean(typed, [*askable(graph), "slope", "intercept"])

@@ -62,7 +62,8 @@ def _asked_by(typed: str, subject: Subject, model: Model) -> list[str]:
         case "anova":
             return members("anova", graph) + ["anova"] * bool(model.k)
         case group:
-            return members(group, graph)
+            names = members(group, graph, subject.question.at is not None)
+            return [within_reach(name, subject.sheet, model) for name in names]
 
 
 def _everything(subject: Subject) -> list[str]:

@@ -121,3 +121,34 @@ def test_an_input_is_not_overwritten_under_another_name(run, tmp_path):
     assert "is the data file" in run("fit", file, "marks ~ hours", "-o", link)[2]
     assert "is the test file" in run("report", *LINE, "--test", file, "-o", link)[2]
     assert file.read_bytes() == MARKS.read_bytes()
+
+
+def test_intervals_at_a_point_go_by_their_usual_names(run):
+    """The values are those of R's predict."""
+    asked = ("explain", *LINE, "--at", "5")
+    assert steps(run, *asked[:3], "ci", *asked[3:])["mean_lower"] == pytest.approx(5.42386541)
+    new = steps(run, *asked[:3], "prediction interval", *asked[3:])
+    assert new["prediction_lower"] == pytest.approx(3.68829925)
+    assert "--at hours=5" in run(*asked[:3], "pi")[2]
+
+
+def test_the_interval_is_for_the_slope_whose_numbers_are_given(run):
+    found = steps(run, "solve", "b2=3.1", "se_b2=1.2", "n=30", "k=4", "--find", "ci")
+    assert found["b2_lower"] == pytest.approx(3.1 - 2.059539 * 1.2, abs=1e-5)
+
+
+def test_one_value_of_each_variable_is_a_point(run):
+    assert steps(run, "solve", "b0=12", "b1=-0.5", "x=4", "y=9")["residual"] == -1
+    assert sr.given(b0=12, b1=0.5, b2=3, x1=4, x2=5).value("prediction") == 29
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        (("solve", "n=25", "p=3", "sse=120"), "without the intercept, is k"),
+        (("solve", "ssr=6", "sse=5", "--check", "f=2", "sst=20"), "--check before each"),
+        (("check", *LINE, "e2=0.68"), "--row 2"),
+    ],
+)
+def test_a_natural_guess_is_told_what_to_type(run, typed, advice):
+    assert advice in run(*typed)[2]

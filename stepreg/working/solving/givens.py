@@ -146,4 +146,6 @@ def _refuse_if_impossible(graph: Graph, name: str, stated: Stated) -> None:
     elif not limits.holds(float(value)):
         is_percentage = "r_squared" in name and 1 < value <= 100
         hint = " Write a percentage with its % sign." * is_percentage
+        if name == "p_b1" and stated.text.isdecimal():
+            hint = " p is the p-value here. The number of predictors, without the intercept, is k."
         raise InputError(f"{name} = {stated.text} is impossible: it {limits.rule}.{hint}")

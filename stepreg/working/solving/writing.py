@@ -64,7 +64,10 @@ def solution(problem: Problem, typed_names: Sequence[str] = ()) -> Working:
 
 def _asked_by(typed: str, problem: Problem) -> list[str]:
     group = group_of(typed)
-    return [problem.find(each) for each in (members(group, problem.graph) if group else [typed])]
+    names = members(group, problem.graph, problem.question.at is not None) if group else [typed]
+    if group == "interval":  # a problem often gives the numbers for just one of them
+        names = [name for name in names if name in problem.sheet] or names
+    return [problem.find(name) for name in names]
 
 
 def _in_order(sheet: Sheet, wanted: Sequence[str]) -> list[str]:
