@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from html import escape
 
 from stepreg.algebra.symbols import ACCENTS
 
@@ -39,6 +40,11 @@ def defused(text: str) -> str:
 def one_line(text: str) -> str:
     """The text defused, with a space for each tab or line break."""
     return defused(LINE_BREAKS.sub(" ", text))
+
+
+def as_html(text: str) -> str:
+    """The text on one line, to stand in HTML or SVG, or in an attribute, and stay text."""
+    return escape(one_line(text))
 
 
 def shortened(text: str, longest: int) -> str:

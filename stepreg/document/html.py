@@ -8,7 +8,7 @@ from html import escape
 from itertools import groupby
 from typing import Literal
 
-from stepreg.document.characters import one_line
+from stepreg.document.characters import as_html, one_line
 from stepreg.document.layout import NARROWEST, Cell, Column, columns, has_reasons, least_width
 from stepreg.document.mathml import mathml
 from stepreg.document.nodes import (
@@ -178,7 +178,7 @@ class Html:
 
     def _figure(self, figure: Figure) -> str:
         source = f"data:{IMAGE_TYPES[figure.format]};base64,{b64encode(figure.draw()).decode()}"
-        image = f'<img src="{source}" alt="{escape(one_line(figure.alt))}">'
+        image = f'<img src="{source}" alt="{as_html(figure.alt)}">'
         caption = (
             f"<figcaption>{self.inline(figure.caption)}</figcaption>" if figure.caption else ""
         )

@@ -4,10 +4,9 @@ import os
 import re
 from base64 import b64encode
 from functools import cache
-from html import escape
 from importlib.resources import files
 
-from stepreg.document.characters import one_line
+from stepreg.document.characters import as_html
 
 ASSETS = files("stepreg.document") / "assets"
 
@@ -33,7 +32,7 @@ def page(title: str, body: str, *, css: str = "", script: str = "") -> str:
     """A page that needs no other file. The title is plain text; the rest goes in as it is."""
     styles = _rules("page.css") + stylesheet(font="<math" in body or "<math" in script) + css
     scripts = f"\n<script>{script}</script>" if script else ""
-    name = escape(one_line(title)) or "stepreg"
+    name = as_html(title) or "stepreg"
     return PAGE.format(title=name, css=styles, body=body, scripts=scripts)
 
 

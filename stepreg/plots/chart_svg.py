@@ -5,11 +5,10 @@ Its ink is the colour of the text round it, so it suits a light page and a dark 
 
 import math
 from collections.abc import Iterator, Sequence
-from html import escape
 
 import numpy as np
 
-from stepreg.document.characters import one_line
+from stepreg.document.characters import as_html
 from stepreg.plots.chart import (
     BOTTOM,
     HEIGHT,
@@ -48,18 +47,14 @@ def svg(chart: Chart) -> str:
     ]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" '
-        f'height="{HEIGHT}" role="img" aria-label="{_safe(chart["alt"])}" fill="currentColor" '
+        f'height="{HEIGHT}" role="img" aria-label="{as_html(chart["alt"])}" fill="currentColor" '
         f'font-family="sans-serif" font-size="13" text-anchor="middle" stroke-linecap="round" '
         f'stroke-linejoin="round">{"".join(pieces)}</svg>'
     )
 
 
-def _safe(words: str) -> str:
-    return escape(one_line(words))
-
-
 def _text(x: float, y: float, words: str, more: str = "") -> str:
-    return f'<text x="{x}" y="{y}"{more}>{_safe(words)}</text>'
+    return f'<text x="{x}" y="{y}"{more}>{as_html(words)}</text>'
 
 
 def _path(steps: str, colour: str, width: float, more: str = "") -> str:

@@ -10,7 +10,7 @@ from stepreg.course.assignments.points import points_text
 from stepreg.course.assignments.store import Record, Seat
 from stepreg.course.form import form_css, form_html, form_script
 from stepreg.course.variant import Question
-from stepreg.document.characters import one_line
+from stepreg.document.characters import as_html
 from stepreg.document.page import page
 
 HOW = """<p class="sr-muted hw-screen">These questions are your own. Your entries are kept as a
@@ -52,33 +52,29 @@ def student_page(record: Record, seat: Seat, questions: Sequence[Question]) -> s
 
 
 def top(record: Record, seat: Seat, more: str = "") -> str:
-    name = f"<b><bdi>{text(seat.name)}</bdi></b> · " if seat.name else ""
+    name = f"<b><bdi>{as_html(seat.name)}</bdi></b> · " if seat.name else ""
     more = more or points(record.out_of)
     return (
-        f"<h1>{text(record.settings.title)}</h1>"
-        f'<p class="hw-who">{name}id <bdi>{text(seat.id)}</bdi> · {more}</p>'
+        f"<h1>{as_html(record.settings.title)}</h1>"
+        f'<p class="hw-who">{name}id <bdi>{as_html(seat.id)}</bdi> · {more}</p>'
     )
 
 
 def instructions(record: Record) -> str:
     paragraphs = record.settings.instructions.split("\n\n")
-    return "".join(f"<p>{text(paragraph)}</p>" for paragraph in paragraphs if paragraph.strip())
+    return "".join(f"<p>{as_html(paragraph)}</p>" for paragraph in paragraphs if paragraph.strip())
 
 
 def heading(record: Record, number: int, question: Question, more: str = "") -> str:
     more = more or points(record.points[number - 1])
     return (
-        f'<h2 class="sr-heading-1 hw-heading"><span>{number}. {text(question.title)}</span> '
+        f'<h2 class="sr-heading-1 hw-heading"><span>{number}. {as_html(question.title)}</span> '
         f"<small>{more}</small></h2>"
     )
 
 
 def points(worth: float) -> str:
     return f"{points_text(worth)} point{'s' * (worth != 1)}"
-
-
-def text(words: str) -> str:
-    return escape(one_line(words))
 
 
 @cache

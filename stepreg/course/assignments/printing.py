@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from stepreg.course.asking import part_blocks
-from stepreg.course.assignments.page import asset, heading, instructions, points, text, top
+from stepreg.course.assignments.page import asset, heading, instructions, points, top
 from stepreg.course.assignments.store import Paper, Record, Seat
 from stepreg.course.content import blocks
 from stepreg.course.variant import Part, Question, Variant
+from stepreg.document.characters import as_html
 from stepreg.document.html import Html
 from stepreg.document.page import page
 
@@ -32,7 +33,7 @@ def printed(record: Record, seat: Seat, paper: Paper) -> Printed:
     keys = "".join(_key(number, variant) for number, variant in numbered)
     return Printed(
         f'<article class="hw-paper">{top(record, seat)}{instructions(record)}{questions}</article>',
-        f'<section class="hw-key"><h2>{text(seat.label)}</h2>{keys}</section>',
+        f'<section class="hw-key"><h2>{as_html(seat.label)}</h2>{keys}</section>',
         [(number, field.id) for number, variant in numbered for field in variant.question.fields],
     )
 
@@ -45,13 +46,13 @@ def print_edition(record: Record, papers: list[Printed]) -> str:
 def key_page(record: Record, papers: list[Printed]) -> str:
     title = f"Key: {record.settings.title}"
     body = "\n".join(paper.key for paper in papers)
-    return page(title, f"<h1>{text(title)}</h1>{KEY_NOTE}{body}", css=asset("pages.css"))
+    return page(title, f"<h1>{as_html(title)}</h1>{KEY_NOTE}{body}", css=asset("pages.css"))
 
 
 def _question(record: Record, seat: Seat, number: int, question: Question) -> str:
     """Each heading repeats the id, in case the sheets come apart."""
     parts = "".join(_part(number, part, record.settings.hints) for part in question.parts)
-    worth = f"{points(record.points[number - 1])} · <bdi>{text(seat.id)}</bdi>"
+    worth = f"{points(record.points[number - 1])} · <bdi>{as_html(seat.id)}</bdi>"
     story = Html().blocks(blocks(question.story)) + DATA_NOTE * _has_unprinted_data(question)
     return heading(record, number, question, worth) + story + parts
 
@@ -66,7 +67,7 @@ def _part(number: int, part: Part, with_hints: bool) -> str:
     hints = [block for hint in part.hints for block in blocks(hint)] if with_hints else []
     lines = "".join(
         f'<span class="hw-{field.type}"><b>{number}{field.id}</b>'
-        f"{'' if part.layout or field.options else text(field.label)}</span>"
+        f"{'' if part.layout or field.options else as_html(field.label)}</span>"
         for field in part.fields
     )
     asked = Html().blocks([*part_blocks(part), *hints])
@@ -75,4 +76,4 @@ def _part(number: int, part: Part, with_hints: bool) -> str:
 
 def _key(number: int, variant: Variant) -> str:
     answers = variant.answers().items()
-    return f"<p>{' '.join(f'<span><b>{number}{n}</b> {text(a)}</span>' for n, a in answers)}</p>"
+    return f"<p>{' '.join(f'<span><b>{number}{n}</b> {as_html(a)}</span>' for n, a in answers)}</p>"

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from hashlib import sha256
-from html import escape
 
 from stepreg.course.content import Content, blocks
 from stepreg.course.variant import Question
 from stepreg.document import Block, Equation, Figure, Heading, Inline, Math, Span, Styled, Table
-from stepreg.document.characters import one_line
+from stepreg.document.characters import as_html
 from stepreg.document.html import Html
 from stepreg.document.tex import linked
 from stepreg.plots.chart_picture import picture
@@ -74,7 +73,7 @@ class Markup(Html):
     def _picture(self, drawn: bytes, ending: str, alt: str, caption: Inline) -> str:
         address = self._attach("plot", ending, drawn)
         title = f"<b>{self.inline(caption)}</b><br>" if caption else ""
-        image = f'<img src="{address}" alt="{escape(one_line(alt))}" width="380">'
+        image = f'<img src="{address}" alt="{as_html(alt)}" width="380">'
         return f'<div style="display:inline-block;vertical-align:top">{title}{image}</div>'
 
     def _attach(self, kind: str, ending: str, content: bytes) -> str:
