@@ -22,6 +22,7 @@ from stepreg.plots.style import (
     new_axes,
     scatter,
 )
+from stepreg.working.numbers import percent
 
 #: A longer path has its steps numbered, and not named.
 MOST_NAMED_STEPS = 40
@@ -80,7 +81,7 @@ def plot_box_cox(
     ax.plot(powers, [likelihood(each) for each in powers], color=BLUE)
     ax.axhline(power.cutoff, color=GREY, linestyle="--", linewidth=1)
     ax.axvspan(
-        lower, upper, color=BLUE, alpha=0.14, linewidth=0, label=f"{100 * level:g}% interval"
+        lower, upper, color=BLUE, alpha=0.14, linewidth=0, label=f"{percent(level)} interval"
     )
     _mark_choice(ax, power.best, likelihood(power.best), f"λ = {power.best:z.2f}")
     label(ax, "power λ (0 is the log; 1 is no change)", "log-likelihood")

@@ -17,7 +17,7 @@ from stepreg.model import Model
 from stepreg.plots import lazy_figure
 from stepreg.report.result import Columns, Result, frame, records
 from stepreg.syntax.formula import spell
-from stepreg.working.numbers import in_prose
+from stepreg.working.numbers import in_prose, percent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -86,7 +86,7 @@ class BoxCox(Result):
             "The data allow any power for which the curve is above the dashed line.",
         )
         yield Paragraph(
-            f"The most likely power is {_power(self.power)}. The {100 * self._level:g}% "
+            f"The most likely power is {_power(self.power)}. The {percent(self._level)} "
             f"interval, from {_power(self.lower)} to {_power(self.upper)}, holds the powers whose "
             f"log-likelihood is at least {in_prose(f'{self._found.cutoff:.2f}')}."
         )

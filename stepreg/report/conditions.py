@@ -21,6 +21,7 @@ from stepreg.phrases import joined
 from stepreg.report.phrases import code, p_is, say
 from stepreg.report.remedies import advice
 from stepreg.report.result import Result
+from stepreg.working.numbers import percent
 
 TITLES = {
     "linearity": "Linearity",
@@ -173,7 +174,7 @@ def _curve_seen(model: Model, finding: Finding) -> str:
         return "The residuals show no clear curve against the fitted values or any predictor."
     return (
         f"The residuals curve against {finding.against[0]} ({p_is(finding.p)}). The curve holds "
-        f"{say(100 * finding.size, 2)}% of the residual sum of squares.{_elsewhere(finding)}"
+        f"{percent(finding.size, 2)} of the residual sum of squares.{_elsewhere(finding)}"
     )
 
 

@@ -15,6 +15,7 @@ from stepreg.plots.fitted import fit_figures
 from stepreg.report.phrases import say
 from stepreg.report.result import calculation
 from stepreg.working.coefficient_words import describe
+from stepreg.working.numbers import percent
 from stepreg.working.result_tables import coefficient_table
 from stepreg.working.subject import Subject
 
@@ -67,5 +68,5 @@ def the_errors(model: Model) -> Iterator[Block]:
     within = np.mean(np.abs(row_sheet(model)["semistudentized"]) <= 2)
     yield Paragraph(
         f"With normal errors, about 95% of the {'weighted ' * is_weighted}residuals lie within "
-        f"2s = {say(2 * model.numeric.s)} of 0. Here {say(100 * within)}% do."
+        f"2s = {say(2 * model.numeric.s)} of 0. Here {percent(within, 3)} do."
     )

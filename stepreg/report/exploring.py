@@ -17,8 +17,9 @@ from stepreg.document import Block, Heading, Note, Paragraph, Table
 from stepreg.errors import InputError
 from stepreg.phrases import counted, joined
 from stepreg.plots import lazy_figure
-from stepreg.report.phrases import on_sampling, say, typed
+from stepreg.report.phrases import on_sampling, typed
 from stepreg.report.result import Result
+from stepreg.working.numbers import percent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -156,7 +157,7 @@ class Exploration(Result):
             yield from _number_tables(self._numbers)
         if self._categories:
             rows = [
-                [s.column, str(s.missing), str(s.levels), s.commonest, f"{say(100 * s.share, 2)}%"]
+                [s.column, str(s.missing), str(s.levels), s.commonest, percent(s.share, 2)]
                 for s in map(exploring.summarise_category, self._categories)
             ]
             yield Table(["category", "missing", "levels", "commonest", "its share"], rows)

@@ -17,6 +17,7 @@ from stepreg.model.inputs import Floats
 from stepreg.plots import lazy_figure
 from stepreg.report.result import notes_on_rows, records
 from stepreg.report.reweighted import Reweighted
+from stepreg.working.numbers import percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -84,12 +85,12 @@ class Logistic(Reweighted):
 
     def _result(self) -> Iterator[Block]:
         yield from [self._ending(), Heading("Result", 2)]
-        columns, percent = self._term_columns(), f"{100 * self._level:g}%"
+        columns, level = self._term_columns(), percent(self._level)
         rows = [
             [row["term"], *((p_value if n == "p" else decimal)(row[n]) for n in list(columns)[1:])]
             for row in records(columns)
         ]
-        header = ["term", "estimate", "SE", "z", "p", f"{percent} from", "to", "odds ratio"]
+        header = ["term", "estimate", "SE", "z", "p", f"{level} from", "to", "odds ratio"]
         yield Table(header, rows)
         yield Paragraph(
             "An odds ratio is exp(estimate): the factor by which the odds change with one more "

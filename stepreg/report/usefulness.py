@@ -12,6 +12,7 @@ from stepreg.model import Model, anova
 from stepreg.report.conditions import Conditions
 from stepreg.report.phrases import p_is, say
 from stepreg.report.trial import Trial
+from stepreg.working.numbers import percent
 from stepreg.working.result_tables import anova_table
 from stepreg.working.subject import Subject
 
@@ -20,9 +21,9 @@ def share_explained(model: Model) -> str:
     about = "" if model.design.intercept else " about 0"
     weighted = "weighted " * (model.design.weights is not None)
     r_squared = model.value("r_squared")
-    share = "over 99.9" if 0.9995 <= r_squared < 1 else say(100 * r_squared)
+    share = "over 99.9%" if 0.9995 <= r_squared < 1 else percent(r_squared, 3)
     name = model.design.response.name
-    return f"The model accounts for {share}% of the {weighted}variation in {name}{about}"
+    return f"The model accounts for {share} of the {weighted}variation in {name}{about}"
 
 
 def the_tests(model: Model, conditions: Conditions, trial: Trial) -> Iterator[Block]:

@@ -67,8 +67,12 @@ def in_prose(text: str) -> str:
     return "−" + text[1:] if text.startswith("-") else text
 
 
-def percent(share: Real | Fraction, figures: int = 12) -> str:
-    return in_prose(decimal(100 * share, figures)) + "%"
+def percent(share: Real | Fraction | float, figures: int = 12) -> str:
+    """
+    >>> percent(0.07), percent(2 / 3, 3)
+    ('7%', '66.7%')
+    """
+    return in_prose(decimal(100 * Real.of(share), figures)) + "%"
 
 
 def exact_tree(value: Real) -> Expr:
