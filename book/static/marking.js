@@ -1,4 +1,5 @@
 // Marks one answer by a rule that stepreg worked out when the book was built.
+// The page has no Python, so tests/book/test_grading.py holds its verdicts to the package's.
 // A mark has a verdict, and any feedback that the rule holds for it.
 import { html } from "./elements.js";
 

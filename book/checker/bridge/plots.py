@@ -1,10 +1,15 @@
-"""The scatterplot and the residual plot, as axes, points and lines for the page to draw."""
+"""The scatterplot and the residual plot, as axes, points and lines for the page to draw.
+
+The page draws them with the book's interactive chart, at the reader's width and in its colours.
+`stepreg.plots.chart` will not do: it has one size, and its legend no room for twelve groups.
+"""
 
 import math
 from typing import Any
 
 import numpy as np
 
+from stepreg.analysis.residuals import is_perfect
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
 from stepreg.plots.fitted import fit_words, residual_words
@@ -37,7 +42,7 @@ def plots(model: Model) -> list[dict[str, Any]]:
     x, y, residuals = view.x, model.design.y, model.numeric.residuals
     if not np.abs([x, y, residuals]).max() < LARGEST:
         return []
-    if np.abs(residuals).max() <= 1e-13 * np.abs(y).max():
+    if is_perfect(model):
         residuals = np.zeros(model.n)  # A perfect fit leaves only the noise of floats.
     groups = [np.flatnonzero(rows)[::every] for rows in view.groups.values()]
     lines = [view.line(rows) for rows in view.groups.values()]

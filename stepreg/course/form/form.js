@@ -28,7 +28,10 @@ globalThis.stepregForm ??= (() => {
     unreadable(section);
   }
 
-  /** The right-hand side of a formula, with a number in place of each variable; or null. */
+  /**
+   * The right-hand side of a formula, with a number in place of each variable; or null.
+   * The page has no Python, so tests/course/test_form.py holds this to formula_answers.py.
+   */
   function valueAt(text, at) {
     const values = new Map(Object.keys(at).map((name) => [name.toLowerCase(), at[name]]));
     const words = [...FUNCTIONS, ...values.keys()].sort((a, b) => b.length - a.length);
