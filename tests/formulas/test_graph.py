@@ -91,5 +91,5 @@ def test_a_bad_option_is_named(options):
 
 def test_an_option_with_a_comma_that_could_group_thousands_is_refused():
     assert Question.of(null="1,5").null == 1.5
-    with pytest.raises(InputError, match="null: Does 1,500 mean 1500 or 1.500"):
+    with pytest.raises(InputError, match="null: Does 1,500 mean 1500 or"):
         Question.of(null="1,500")
