@@ -126,9 +126,9 @@ class _Sitting:
 
     def _take(self, part: Part, field: Field, hints: Iterator[list[dict[str, object]]]) -> bool:
         """Read one answer. False if the solution is wanted instead."""
-        prompts = {"table": f"{blank(field.id)} {field.label}", "sentence": blank(field.id)}
+        name = f"{blank(field.id)} " if part.kind in ("table", "sentence") else ""
         lack = "There is no further hint." if part.hints else "This part has no hint."
-        while (typed := _ask(prompts.get(part.kind, field.label))) in ("hint", ""):
+        while (typed := _ask(name + field.label)) in ("hint", ""):
             hint = next(hints, None) if typed else None
             none = f"{lack} Type 'show' for the solution." if typed else HELP
             Document("", blocks(hint) if hint else [Paragraph(none)]).print()
