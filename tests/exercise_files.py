@@ -1,9 +1,11 @@
 """Exercise files for tests, written from a few lines of front matter and a body."""
 
+from pathlib import Path
 from textwrap import dedent
 
 from stepreg.course.bank import find
 
+SAMPLE = Path(__file__).parent / "course" / "formats" / "exercise-1.md"
 #: Hand arithmetic: Sxx = 17.5, Sxy = 21.5, b1 = 43/35, b0 = 13/15.
 MARKS = """
 data:

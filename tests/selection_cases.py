@@ -1,6 +1,5 @@
 """R's results for selection and validation, with the fits that they belong to."""
 
-import json
 import runpy
 from contextlib import redirect_stdout
 from functools import cache
@@ -8,15 +7,11 @@ from io import StringIO
 from pathlib import Path
 
 import numpy as np
+from fitting import from_r
 
 import stepreg as sr
 
 TESTS = Path(__file__).parent
-
-
-@cache
-def from_r(name):
-    return json.loads((TESTS / "reference" / f"{name}.json").read_text(encoding="utf-8"))
 
 
 def having(block):

@@ -3,13 +3,11 @@ import os
 import subprocess
 import sys
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
+from fitting import MARKS_FILE
 
 import stepreg as sr
-
-MARKS = Path(__file__).parents[2] / "examples" / "marks.csv"
 
 WITHOUT_HEAVY_LIBRARIES = """
 import sys
@@ -26,7 +24,7 @@ def process(*arguments, code=WITHOUT_HEAVY_LIBRARIES, **environment):
 
 
 def test_explain_as_json(run):
-    status, out, _ = run("explain", MARKS, "marks ~ hours", "--json", "--null", "-1/2")
+    status, out, _ = run("explain", MARKS_FILE, "marks ~ hours", "--json", "--null", "-1/2")
     result = json.loads(out)
     intercept = next(step for step in result["steps"] if step["name"] == "b0")
     assert status == 0
@@ -48,11 +46,11 @@ def test_fit_as_json_reports_the_rows_left_out(run, tmp_path):
     ("arguments", "message"),
     [
         (["explian"], "Did you mean 'explain'"),
-        (["explain", MARKS, "marks ~ huors"], "Did you mean 'hours'"),
-        (["explain", "marks ~ hours", MARKS], "data comes before the formula"),
+        (["explain", MARKS_FILE, "marks ~ huors"], "Did you mean 'hours'"),
+        (["explain", "marks ~ hours", MARKS_FILE], "data comes before the formula"),
         (["explain", "cement", "heat ~ x1 + x2", "--at", "5"], "NAME=VALUE"),
-        (["explain", MARKS, "marks ~ hours", "--row", "7"], "no row 7"),
-        (["fit", MARKS], "give a formula"),
+        (["explain", MARKS_FILE, "marks ~ hours", "--row", "7"], "no row 7"),
+        (["fit", MARKS_FILE], "give a formula"),
     ],
 )
 def test_bad_input_gets_a_message_and_status_2(run, arguments, message):
@@ -63,21 +61,21 @@ def test_bad_input_gets_a_message_and_status_2(run, arguments, message):
 
 def test_the_data_file_is_never_overwritten(run, tmp_path):
     file = tmp_path / "marks.txt"
-    file.write_bytes(MARKS.read_bytes())
+    file.write_bytes(MARKS_FILE.read_bytes())
     assert run("explain", file, "marks ~ hours", "-o", file)[0] == 2
-    assert file.read_bytes() == MARKS.read_bytes()
+    assert file.read_bytes() == MARKS_FILE.read_bytes()
 
 
 @pytest.mark.parametrize("command", ["explain", "fit"])
 def test_the_light_core_runs_on_a_windows_code_page(command):
-    result = process(command, MARKS, "marks ~ hours", PYTHONIOENCODING="cp1252")
+    result = process(command, MARKS_FILE, "marks ~ hours", PYTHONIOENCODING="cp1252")
     assert (result.returncode, result.stderr) == (0, b"")
     assert "1.229" in result.stdout.decode("cp1252")
     assert b"?" not in result.stdout
 
 
 def test_the_light_core_saves_a_page(tmp_path):
-    result = process("explain", MARKS, "marks ~ hours", "-o", tmp_path / "working.html")
+    result = process("explain", MARKS_FILE, "marks ~ hours", "-o", tmp_path / "working.html")
     assert result.returncode == 0
     assert "<math" in (tmp_path / "working.html").read_text(encoding="utf-8")
 

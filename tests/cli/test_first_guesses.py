@@ -1,16 +1,15 @@
 """What a student types before reading the manual. By hand, the marks line is 13/15 + 43/35·x."""
 
 import json
-from pathlib import Path
 
 import pytest
+from fitting import MARKS_FILE
 
 import stepreg as sr
 from stepreg.errors import InputError
 from stepreg.proofs import names
 
-MARKS = Path(__file__).parents[2] / "examples" / "marks.csv"
-LINE = (MARKS, "marks ~ hours")
+LINE = (MARKS_FILE, "marks ~ hours")
 PLANTS = "Lab 3\n\nDose (g/L),Height (cm),Soil\n0,1,clay\n1,3,sand\n2,,clay\n3,8,sand\n"
 
 
@@ -72,7 +71,7 @@ def test_a_coefficient_asked_for_by_its_term_is_given_its_number(typed):
 
 @pytest.mark.parametrize("rest", [(), ("hours", "marks"), ("marks = hours",)])
 def test_with_no_formula_the_columns_are_listed(run, rest):
-    status, _, complaint = run("explain", MARKS, *rest)
+    status, _, complaint = run("explain", MARKS_FILE, *rest)
     assert status == 2 and "The columns are hours, marks" in complaint
 
 
@@ -116,11 +115,11 @@ def test_theorems_in_words(words, theorem):
 
 
 def test_an_input_is_not_overwritten_under_another_name(run, tmp_path):
-    (file := tmp_path / "marks.txt").write_bytes(MARKS.read_bytes())
+    (file := tmp_path / "marks.txt").write_bytes(MARKS_FILE.read_bytes())
     (link := tmp_path / "link.txt").hardlink_to(file)
     assert "is the data file" in run("fit", file, "marks ~ hours", "-o", link)[2]
     assert "is the test file" in run("report", *LINE, "--test", file, "-o", link)[2]
-    assert file.read_bytes() == MARKS.read_bytes()
+    assert file.read_bytes() == MARKS_FILE.read_bytes()
 
 
 def test_intervals_at_a_point_go_by_their_usual_names(run):

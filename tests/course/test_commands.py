@@ -1,14 +1,11 @@
 import io
 import json
-from pathlib import Path
 
 import pytest
-from exercise_files import write
+from exercise_files import SAMPLE, write
 
 import stepreg as sr
 from stepreg.course.bank import matching
-
-SAMPLE = Path(__file__).parent / "formats" / "exercise-1.md"
 
 
 @pytest.fixture

@@ -1,8 +1,7 @@
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from exercise_files import draw
+from exercise_files import SAMPLE, draw
 
 from stepreg.course.bank import find
 from stepreg.course.form import form_css, form_html, form_script
@@ -11,8 +10,6 @@ from stepreg.document.page import page
 from stepreg.errors import InputError
 from stepreg.plots.chart_picture import picture
 from stepreg.plots.chart_svg import svg
-
-SAMPLE = Path(__file__).parent / "formats" / "exercise-1.md"
 
 
 def test_text_from_a_file_stays_text(tmp_path):

@@ -5,14 +5,11 @@ import socket
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
-from exercise_files import option
+from exercise_files import SAMPLE, option
 
 import stepreg as sr
-
-SAMPLE = Path(__file__).parent / "formats" / "exercise-1.md"
 
 
 @pytest.fixture

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from fitting import from_r
 from numpy.testing import assert_allclose
-from selection_cases import fit_of, from_r, having, king_county
+from selection_cases import fit_of, having, king_county
 
 import stepreg as sr
 

@@ -4,7 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from fitting import reference_json
+from fitting import hard_case
 from numpy.testing import assert_allclose
 
 import stepreg as sr
@@ -14,10 +14,7 @@ GIANTS = (11, 20, 30, 34)
 
 
 def hard_input(name):
-    cases = reference_json("hard-inputs.json")
-    case = next(
-        c for c in (cases if isinstance(cases, list) else cases["cases"]) if c["id"] == name
-    )
+    case = hard_case(name)
     return sr.fit(case["formula"], case["csv"])
 
 

@@ -7,10 +7,10 @@ import json
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
+from fitting import MARKS_FILE
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
@@ -19,7 +19,7 @@ from typed_numbers import UNREADABLE
 import stepreg as sr
 
 X, Y = [1, 2, 3, 4, 5, 6], [2, 4, 5, 4, 7, 9]
-COMMAND = ("check", Path(__file__).parents[2] / "examples" / "marks.csv", "marks ~ hours")
+COMMAND = ("check", MARKS_FILE, "marks ~ hours")
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from fitting import REFERENCE, model_of, reference_json
+from fitting import REFERENCE, from_r, model_of
 from numpy.testing import assert_allclose
 
 import stepreg as sr
@@ -22,7 +22,7 @@ def close(ours, theirs, rtol=1e-8):
 
 @pytest.fixture(params=NAMES, scope="module")
 def case(request):
-    r = reference_json(f"r/{request.param}.json")
+    r = from_r(f"r/{request.param}")
     name = r["data"].split(".")[0]
     source = name if name in DATASETS else request.getfixturevalue("reference") / "data" / r["data"]
     table = table_of(source)
@@ -111,9 +111,9 @@ def houses():
     return data.iloc[split.row[split.set == "train"] - 1]
 
 
-@pytest.mark.parametrize("name", reference_json("r/king_county.json")["models"])
+@pytest.mark.parametrize("name", from_r("r/king_county")["models"])
 def test_the_king_county_models(houses, name):
-    r = reference_json("r/king_county.json")["models"][name]
+    r = from_r("r/king_county")["models"][name]
     fit = sr.fit(r["formula"], houses)
     check_fit(fit, r)
     close(fit.anova()["ss"], r["anova"]["ss"])

@@ -7,14 +7,14 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from fitting import model_of, reference_json
+from fitting import from_r, model_of
 from numpy.testing import assert_allclose
 
 import stepreg as sr
 from stepreg.errors import InputError
 from stepreg.formulas import Question
 
-CASES = {case["id"]: case for case in reference_json("hard-inputs.json")}
+CASES = {case["id"]: case for case in from_r("hard-inputs")}
 X, Y = [1, 2, 3, 4, 5, 6], [2, 4, 5, 4, 7, 9]
 SLOPE, SLOPE_SE = 43 / 35, math.sqrt(232 / 3675)
 

@@ -1,12 +1,9 @@
 import numpy as np
 import pytest
+from fitting import prose
 
 import stepreg as sr
 from stepreg.document.characters import spelt
-
-
-def words(document):
-    return " ".join(str(document).split())
 
 
 @pytest.fixture(scope="module")
@@ -21,13 +18,13 @@ def skewed():
 
 def test_step_6_does_not_doubt_the_tests_that_step_5_trusts(skewed):
     assert skewed.conditions.concerns == ("skew",)
-    assert "little affected" in words(skewed) and "rough at best" not in words(skewed)
-    assert "rough at best" in words(sr.fit("level ~ year", "lake_huron").report(order="year"))
+    assert "little affected" in prose(skewed) and "rough at best" not in prose(skewed)
+    assert "rough at best" in prose(sr.fit("level ~ year", "lake_huron").report(order="year"))
 
 
 def test_text_has_no_latex_and_no_repeated_note(skewed):
-    assert "\\" not in words(skewed)
-    assert words(skewed).count("1 of 300 rows left out") == 1
+    assert "\\" not in prose(skewed)
+    assert prose(skewed).count("1 of 300 rows left out") == 1
 
 
 @pytest.mark.filterwarnings("error")
@@ -37,7 +34,7 @@ def test_validation_of_a_huge_response(method):
     fits = [sr.fit("dist ~ speed", cars.assign(dist=cars.dist * scale)) for scale in (1, 1e160)]
     usual, huge = (getattr(fit, method)() for fit in fits)
     assert (huge.rmse / 1e160, huge.r_squared) == pytest.approx((usual.rmse, usual.r_squared))
-    assert "typically missed" in words(huge)
+    assert "typically missed" in prose(huge)
     errors = [fit.jackknife().table.se for fit in fits]
     assert list(errors[1] / 1e160) == pytest.approx(list(errors[0]))
 

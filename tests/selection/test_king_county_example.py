@@ -1,5 +1,6 @@
 import pytest
-from selection_cases import from_r, king_county_example
+from fitting import from_r
+from selection_cases import king_county_example
 
 #: As printed in the article, except yr_built and the degrees of freedom, which it misprints.
 PUBLISHED = """

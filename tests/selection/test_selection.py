@@ -4,13 +4,13 @@ from io import StringIO
 
 import numpy as np
 import pytest
+from fitting import from_r, hard_case
 from numpy.testing import assert_allclose
 from selection_cases import (
     AWKWARD_FORMULAS,
     awkward_table,
     by_lstsq,
     fit_of,
-    from_r,
     having,
     king_county,
 )
@@ -61,8 +61,7 @@ def test_king_county_paths_match_r():
 
 
 def test_all_candidates_use_the_same_complete_rows():
-    cases = from_r("hard-inputs")
-    case = next(case for case in cases if case["id"] == "stepwise-na")
+    case = hard_case("stepwise-na")
     found = sr.select(case["formula"], case["csv"])
     assert found.terms == ["x"] and found.fit.n == 8
     assert_allclose(found.path.sse, [87785 / 23186, 4], rtol=1e-12)

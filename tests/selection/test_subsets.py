@@ -2,13 +2,13 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from fitting import from_r
 from numpy.testing import assert_allclose
 from selection_cases import (
     AWKWARD_FORMULAS,
     awkward_table,
     by_lstsq,
     fit_of,
-    from_r,
     having,
     king_county,
 )

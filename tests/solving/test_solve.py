@@ -6,6 +6,7 @@ import sys
 
 import pytest
 import sympy
+from fitting import prose
 
 import stepreg as sr
 from stepreg.cli.options import pairs
@@ -15,10 +16,6 @@ SUMS = "n=6 sum_x=21 sum_y=31 sum_xx=91 sum_yy=191 sum_xy=130"
 
 def given(numbers):
     return sr.given(**pairs(numbers.split()))
-
-
-def prose(document):
-    return " ".join(document.to_text().split())
 
 
 @pytest.mark.parametrize(

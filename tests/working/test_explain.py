@@ -1,15 +1,14 @@
 import json
-from pathlib import Path
 
 import pytest
 import sympy
+from fitting import from_r, prose
 from numpy.testing import assert_allclose
 from scipy import stats
 
 import stepreg as sr
 
 MARKS = {"hours": [1, 2, 3, 4, 5, 6], "marks": [2, 4, 5, 4, 7, 9]}
-R_RESULTS = Path(__file__).parents[1] / "reference" / "r"
 
 
 @pytest.fixture(scope="module")
@@ -17,16 +16,12 @@ def marks():
     return sr.fit("marks ~ hours", MARKS)
 
 
-def text(document):
-    return " ".join(document.to_text(width=200).split())
-
-
 def names(working):
     return [step.name for step in working.steps]
 
 
 def test_the_board_work_for_the_slope_and_intercept(marks):
-    printed = text(marks.explain())
+    printed = prose(marks.explain())
     assert "b₁ = Sxy / Sxx = 21.5 / 17.5 = 43/35 ≈ 1.229" in printed
     assert "b₀ = ȳ − b₁·x̄ = 5.16667 − 1.22857 × 3.5 = 13/15 ≈ 0.8667" in printed
     assert "so we reject H₀" in printed
@@ -40,13 +35,13 @@ def test_exact_values_are_sympy_numbers(marks):
 
 def test_one_quantity_shows_the_steps_to_it_and_no_others(marks):
     assert names(marks.explain("sxx")) == ["sum_x", "mean_x", "sxx"]
-    assert "Σx² − n·x̄² = 91 − 6 × 3.5²" in text(marks.explain("sxx", method="sums"))
+    assert "Σx² − n·x̄² = 91 − 6 × 3.5²" in prose(marks.explain("sxx", method="sums"))
 
 
 def test_other_tests_of_the_slope(marks):
     below = marks.explain("p", null=1, alternative="less")
-    assert "H₁: β₁ < 1" in text(below)
-    assert "do not reject" in text(below)
+    assert "H₁: β₁ < 1" in prose(below)
+    assert "do not reject" in prose(below)
     expected = stats.t.cdf((43 / 35 - 1) / (232 / 3675) ** 0.5, 4)
     assert_allclose(float(below.steps[-1].value), expected, rtol=1e-10)
 
@@ -57,8 +52,8 @@ def test_a_one_sided_test_leaves_the_interval_two_sided(marks):
 
 
 def test_extrapolation_is_pointed_out(marks):
-    assert "extrapolation" in text(marks.explain("prediction", at={"hours": 8}))
-    assert "extrapolation" not in text(marks.explain(at={"hours": 5}))
+    assert "extrapolation" in prose(marks.explain("prediction", at={"hours": 8}))
+    assert "extrapolation" not in prose(marks.explain(at={"hours": 5}))
 
 
 def test_a_quantity_says_which_option_it_needs(marks):
@@ -87,9 +82,9 @@ def test_an_undefined_quantity_says_why(x, y, name, why):
     fit = sr.fit(x=x, y=y)
     assert fit.exact(name, row=1) is None
     assert fit.value(name, row=1) != fit.value(name, row=1)
-    assert why in text(fit.explain(name, row=1))
+    assert why in prose(fit.explain(name, row=1))
     assert json.loads(fit.explain(name, row=1).to_json())["steps"][-1]["value"] is None
-    assert why in text(fit.explain(row=1, at={"x": 2}))
+    assert why in prose(fit.explain(row=1, at={"x": 2}))
 
 
 def test_values_that_differ_are_not_printed_alike():
@@ -110,7 +105,7 @@ ONE_PREDICTOR = ["stars", "study_hours", "cars_simple", "lake_huron", "mammals_l
 
 @pytest.mark.parametrize("case", [*ONE_PREDICTOR, "cars_no_intercept", "cars_quadratic", "cement"])
 def test_the_working_matches_r(case):
-    r = json.loads((R_RESULTS / f"{case}.json").read_text(encoding="utf-8"))
+    r = from_r(f"r/{case}")
     new, rows = r["predict"], r["influence"]["per_row"]
     at = {name: values[0] for name, values in new["newdata"].items()}
     working = sr.fit(r["formula"], r["data"].removesuffix(".csv")).explain(at=at, row=4)
@@ -148,11 +143,11 @@ def test_the_published_poverty_figures(reference):
 
 
 def test_a_part_is_not_named_after_a_quantity_that_it_stops_short_of(marks):
-    assert "Residual standard error" not in text(marks.explain("mse"))
+    assert "Residual standard error" not in prose(marks.explain("mse"))
 
 
 @pytest.mark.parametrize(("x", "y", "slope"), [(200, -200, "1.4e-400"), (-200, 200, "1.4e400")])
 def test_a_result_beyond_floats_is_still_printed(x, y, slope):
     # Sxy/Sxx is 12.25/8.75 before the scales.
     xs, ys = [float(f"{v}e{x}") for v in (1, 2, 3, 5)], [float(f"{v}e{y}") for v in (1, 3, 2, 7)]
-    assert f"x {slope} " in text(sr.fit(x=xs, y=ys).summary())
+    assert f"x {slope} " in prose(sr.fit(x=xs, y=ys).summary())

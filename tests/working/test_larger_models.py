@@ -1,14 +1,11 @@
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
+from fitting import prose
 from numpy.testing import assert_allclose
 
 import stepreg as sr
 from stepreg.proofs.names import NAMES
-
-
-def text(document):
-    return " ".join(document.to_text(width=200).split())
 
 
 @pytest.mark.parametrize(
@@ -29,12 +26,12 @@ def text(document):
     ],
 )
 def test_a_coefficient_is_worded_for_its_kind(data, formula, name, words):
-    assert words in text(sr.fit(formula, data).explain(name))
+    assert words in prose(sr.fit(formula, data).explain(name))
 
 
 def test_small_matrices_are_exact():
     data = {"g": list("aabbcc"), "y": [2, 4, 5, 4, 7, 9]}
-    printed = text(sr.fit("y ~ g", data).explain())
+    printed = prose(sr.fit("y ~ g", data).explain())
     assert "The baseline, a, needs none" in printed
     assert "(X'X)⁻¹ = ⎢ −0.5 1 0.5 ⎥" in printed
     assert "The same fit by sums" in printed
@@ -56,7 +53,7 @@ def test_identities_hold_or_say_why_they_do_not_apply(formula, weights, holding)
     identities = fit.identities()
     assert [each.holds for each in identities] == [True] * holding
     assert all(each.proof in NAMES for each in identities if each.proof)
-    assert "does not apply" in text(identities)
+    assert "does not apply" in prose(identities)
     assert fit.explain(row=2).to_html_fragment()
 
 
@@ -80,7 +77,7 @@ def test_compare_matches_statsmodels_and_shows_its_working():
     comparison = sr.compare(*(sr.fit(formula, cement) for formula in formulas))
     ours = (comparison.f, comparison.p, comparison.q)
     assert_allclose(ours, large.compare_f_test(small), rtol=1e-9)
-    assert "q = 2 more coefficients: x2, x3" in text(comparison)
+    assert "q = 2 more coefficients: x2, x3" in prose(comparison)
 
 
 def test_compare_refuses_models_that_are_not_nested():
