@@ -1,11 +1,12 @@
 """Logistic regression, by Newton's method: each step is a weighted least-squares fit."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from stepreg.analysis.axes import predictor_axes
 from stepreg.analysis.candidates import upper
 from stepreg.analysis.reweighting import check_iterations, reweighted_step
 from stepreg.errors import InputError
@@ -71,6 +72,14 @@ def event(model: Model) -> str:
     if response.transform == "condition":
         return name_of(unwrapped(response.tree))
     return f"{response.name} is 1"
+
+
+def one_sided_levels(model: Model) -> Iterator[str]:
+    """The levels of categories whose rows are all 0s or all 1s: the usual cause of separation."""
+    for axis in predictor_axes(model):
+        for code, level in enumerate(axis.levels):
+            if len(np.unique(model.design.y[axis.values == code])) == 1:
+                yield f"{axis.name} = {level}"
 
 
 def logistic(model: Model, max_iterations: int, show: Callable[[float], None]) -> Odds:

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from stepreg.algebra.decimals import decimal, p_value
-from stepreg.analysis.logistic import event, logistic, probability
+from stepreg.analysis.logistic import event, logistic, one_sided_levels, probability
 from stepreg.document import Block, Heading, Note, Paragraph, Table
 from stepreg.document.progress import progress
 from stepreg.formulas import Question
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
+from stepreg.phrases import listed
 from stepreg.plots import lazy_figure
 from stepreg.report.result import notes_on_rows, records
 from stepreg.report.reweighted import Reweighted
@@ -75,11 +76,13 @@ class Logistic(Reweighted):
         )
 
     def _separation(self) -> Block:
+        cause = "Look for a category with only one outcome, or a predictor that splits the rows."
+        if levels := list(one_sided_levels(self._model)):
+            cause = f"Only one outcome occurs with {listed(levels)}."
         return Note(
             "Separation: the predictors can be combined so that no 1 lies below a boundary and no "
             "0 above it. Larger coefficients then always fit better, so there are no finite "
-            "estimates. Look for a category with only one outcome, or a predictor that splits the "
-            "rows. Merge the category, drop the predictor, or collect more data.",
+            f"estimates. {cause} Merge the category, drop the predictor, or collect more data.",
             "warning",
         )
 

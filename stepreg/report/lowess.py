@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from stepreg.algebra.decimals import decimal
 from stepreg.analysis.lowess import lowess
@@ -14,6 +13,7 @@ from stepreg.document import Block, Paragraph, Table
 from stepreg.errors import InputError
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
+from stepreg.model.new_cases import as_table
 from stepreg.plots import lazy_figure
 from stepreg.report.result import Columns, Result, frame, notes_on_rows, records, shortened
 
@@ -45,8 +45,10 @@ class Lowess(Result):
     def iterations(self) -> pd.DataFrame:
         return frame(self._passes())
 
-    def predict(self, x: ArrayLike | None = None) -> Floats:
-        """The curve's height at values of x as plotted, or else at each row. NaN beyond them."""
+    def predict(self, x: Any = None) -> Floats:
+        """The curve's height for new rows, at x as plotted, or else at each row. NaN beyond it."""
+        if isinstance(x, Mapping) or hasattr(x, "columns"):
+            x = self._model.new_rows(as_table(x, self._model.design.asked.inputs)).matrix[:, -1]
         x = self._model.design.x[0] if x is None else x
         try:
             return np.interp(

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from stepreg.algebra.decimals import decimal
-from stepreg.data import read_table
 from stepreg.document import Block, Inline, Note, Paragraph, Table
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
+from stepreg.model.new_cases import as_table
 from stepreg.phrases import counted
 from stepreg.report.result import Columns, Result, frame, records, shortened
 
@@ -58,9 +58,8 @@ class Reweighted(Result):
         """The fitted values for new rows, for one such as `{"x": 5}`, or else for the data."""
         if new is None:
             return self._model.design.matrix @ self._estimates
-        if isinstance(new, Mapping) and not any(np.ndim(value) for value in new.values()):
-            new = [new]
-        return self._model.new_rows(read_table(new)).matrix @ self._estimates
+        table = as_table(new, self._model.design.asked.inputs)
+        return self._model.new_rows(table).matrix @ self._estimates
 
     def _term_columns(self) -> Columns:
         return {"term": self._model.names, "estimate": self._estimates, **self._by_term}

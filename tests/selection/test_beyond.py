@@ -123,3 +123,22 @@ def test_huber_settles_on_a_line_that_most_rows_lie_on(outlier):
 def test_bad_requests_say_what_to_do(method, formula, options, message):
     with pytest.raises(sr.InputError, match=message):
         method(formula, "penguins", **options)
+
+
+@pytest.mark.parametrize("method", [sr.huber, sr.logistic, sr.lowess])
+def test_every_kind_of_fit_takes_new_cases_in_the_same_forms(method):
+    data = sr.load("admissions")
+    found, first = method("admitted ~ log(score)", data), data.head(3)
+    for new in (first, {"score": list(first.score)}):
+        assert_allclose(found.predict(new), found.predict()[:3], rtol=1e-9)
+
+
+def test_a_single_value_stands_for_every_new_row():
+    found = sr.logistic("sex ~ body_mass_g + species", "penguins")
+    short = found.predict({"body_mass_g": [4500, 5500], "species": "Gentoo"})
+    assert_allclose(short, found.predict({"body_mass_g": [4500, 5500], "species": ["Gentoo"] * 2}))
+
+
+def test_separation_names_the_levels_that_have_one_outcome():
+    found = sr.logistic("y ~ g", {"g": list("aabbbcc"), "y": [1, 1, 0, 1, 0, 0, 0]})
+    assert "Only one outcome occurs with g = a, g = c." in " ".join(str(found).split())
