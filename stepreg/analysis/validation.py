@@ -189,7 +189,9 @@ def random_folds(n: int, count: Any, seed: int) -> list[NDArray[np.intp]]:
 
 
 def labelled_folds(model: Model, labels: object) -> list[NDArray[np.intp]]:
-    """One fold for each label. There is a label for each row of the user's table."""
+    """One fold for each label. They are a column of the user's table, or one for each row."""
+    if isinstance(labels, str):
+        labels = model.table.category(labels).values
     labels, rows, expected = np.asarray(labels), model.design.rows, model.design.sample.table_rows
     if labels.shape != (expected,):
         raise InputError(f"folds is a number, or a label for each of the table's {expected} rows.")

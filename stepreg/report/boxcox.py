@@ -109,6 +109,11 @@ class BoxCox(Result):
             yield Paragraph(
                 ["No round power is in it. The nearest gives ", Styled(code, "code"), "."]
             )
+        if self.suggested < 0:
+            yield Paragraph(
+                "A negative power reverses the order of the values, so in the new fit a positive "
+                "slope means that the original response falls."
+            )
         if math.isinf(self.upper - self.lower):
             yield Note(f"Powers beyond ±{WIDEST:g} were not tried. The data do not fix the power.")
         yield Paragraph("A few outliers can decide the power, so check the new fit's residuals.")

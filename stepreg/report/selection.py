@@ -208,7 +208,8 @@ def same_rows(model: Model) -> Iterator[Block]:
     if model.design.dropped_rows:
         yield Paragraph(
             f"Every candidate is compared on the same {model.n:,} complete rows, since scores from "
-            "different rows cannot be compared."
+            "different rows cannot be compared. The chosen model keeps to those rows: fit its "
+            "formula afresh to use any others that are complete in its own columns."
         )
 
 

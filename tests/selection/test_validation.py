@@ -185,3 +185,15 @@ def test_the_working_holds_where_squares_are_beyond_floats(power):
     y = [float(f"{each}e{power}") for each in (2, 4, 5, 4, 7, 9)]
     text = " ".join(sr.fit(x=[1, 2, 3, 4, 5, 6], y=y).leave_one_out().to_text().split())
     assert f"8.548e{2 * power} / 6) ≈ 1.194e{power}" in text
+
+
+def test_folds_may_be_named_by_a_column():
+    fit = sr.fit("y ~ x", RARE)
+    assert list(fit.cross_validate("g").folds.n) == [3, 3, 2]
+    assert fit.cross_validate("g").rmse == fit.cross_validate(RARE["g"]).rmse
+
+
+def test_box_cox_says_when_its_power_reverses_the_order():
+    x = np.arange(1, 21)
+    assert "reverses" in str(sr.fit("y ~ x", {"x": x, "y": 1 / (x + np.sin(x) / 9)}).box_cox())
+    assert "reverses" not in str(sr.fit("dist ~ speed", "cars").box_cox())
