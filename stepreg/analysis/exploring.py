@@ -1,7 +1,7 @@
 """A first look at a table: summaries, correlations, and columns that are not what they seem."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,12 +40,14 @@ class CategorySummary(NamedTuple):
     share: float  #: of the rows that have a value
 
 
-def readable(table: Table, names: Iterable[str]) -> tuple[list[Axis], list[str]]:
+def readable(
+    table: Table, names: Iterable[str], categories: Container[str]
+) -> tuple[list[Axis], list[str]]:
     """The columns that can be read and hold something, and what is wrong with the rest."""
     columns, problems = [], []
     for name in dict.fromkeys(map(table.resolve, names)):
         try:
-            column = table.column(name)
+            column = table.category(name) if name in categories else table.column(name)
         except InputError as error:
             problems.append(str(error))
             continue

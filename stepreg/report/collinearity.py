@@ -24,6 +24,8 @@ class Collinearity(Result):
         worst = sorted(self._lines, key=lambda line: -line.se_inflation)
         self._high = [line for line in worst if line.se_inflation**2 > HIGH_VIF]
         self.high = tuple(line.term for line in self._high)
+        #: Whether a power or an interaction, which is bound to overlap its parts, is among them.
+        self.is_built_in = any(self._is_structural(line.term) for line in self._high if line.df)
 
     def _data(self) -> Mapping[str, Any]:
         return {"high": self.high, "terms": [line._asdict() for line in self._lines]}
@@ -58,7 +60,7 @@ class Collinearity(Result):
             "Such coefficients are imprecise, and can change size or sign when another term is "
             "added or removed. Predictions for cases like those in the data suffer little."
         )
-        if any(self._is_structural(line.term) for line in near):
+        if self.is_built_in:
             yield (
                 "Powers and interactions are made from other terms, so they are bound to overlap. "
                 "Centring the predictors lowers those VIFs, and leaves the fitted values alone."

@@ -184,11 +184,12 @@ def _fan_seen(model: Model, finding: Finding) -> str:
     if not finding.patterns:
         doubt = " That is significant, but a few large residuals can make it so: see the plots."
         return f"The residuals show no clear change in spread.{second}{doubt * (test.p < 0.05)}"
+    doubt = " It seeks only a steady trend in the squared residuals, and can miss a fan."
     ratio = "over 100" if finding.size > 100 else say(finding.size, 2)
     return (
         f"Against {finding.against[0]}, the spread {finding.seen[0].direction} "
         f"({p_is(finding.p)}). In the widest part of the plot it is {ratio} times that in the "
-        f"narrowest.{_elsewhere(finding)}{second}"
+        f"narrowest.{_elsewhere(finding)}{second}{doubt * (test.p >= 0.05)}"
     )
 
 

@@ -43,11 +43,15 @@ class Exploration(Result):
     """Summaries of the `numbers` and `categories` of a table, their `correlations`, and plots."""
 
     def __init__(
-        self, table: data.Table, names: Sequence[str] | None = None, response: str | None = None
+        self,
+        table: data.Table,
+        names: Sequence[str] | None = None,
+        response: str | None = None,
+        categories: Sequence[str] = (),
     ) -> None:
         super().__init__(f"A first look at {table.source}")
         self._table, self._response = table, response
-        self._columns, self._problems = exploring.readable(table, names or table.names)
+        self._columns, self._problems = exploring.readable(table, names or table.names, categories)
         if not self._columns:
             raise InputError(" ".join(["There is no column to explore.", *self._problems]))
         self._disguises = {column.name: exploring.disguise(column) for column in self._columns}

@@ -30,7 +30,8 @@ def headlines(
     if collinearity and (
         high := [term for term in collinearity.high if term in model.design.terms]
     ):
-        yield f"The other predictors largely repeat {joined(high)} (step 3)."
+        expected = ". Some overlap is usual with powers or interactions" * collinearity.is_built_in
+        yield f"The other predictors largely repeat {joined(high)}{expected} (step 3)."
     if trial.selection:
         dropped = joined(trial.selection.dropped) or "no term"
         yield f"{trial.selection.title} would leave out {dropped} (step 3)."

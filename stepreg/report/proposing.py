@@ -70,7 +70,8 @@ def the_data(model: Model) -> Iterator[Block]:
     yield from map(Note, design.sample.notes)
     response = design.response.inputs
     names = [*response, *design.asked.inputs]
-    yield from Exploration(table, names, response[0]).sections()
+    categories = [name for name in names if design.sample.cases.inputs[name].levels]
+    yield from Exploration(table, names, response[0], categories).sections()
 
 
 def the_model(model: Model) -> Iterator[Block]:

@@ -129,3 +129,22 @@ def test_awkward_models_get_a_report_that_says_what_is_odd(formula, expected):
 def test_a_column_that_counts_the_rows_is_queried_only_if_a_dot_brought_it_in():
     assert "star only counts the rows" in sr.fit("log_light ~ .", "stars").report().warnings[0]
     assert sr.fit("log_light ~ star", "stars").report().warnings == ()
+
+
+@pytest.mark.parametrize("last", ["8", "rotary"])
+def test_a_factor_is_explored_as_the_category_that_the_model_takes_it_for(last):
+    data = {"y": np.sin(np.arange(20)), "cylinders": ["4", "4", "6", last] * 5}
+    assert "its share" in (text := words(sr.fit("y ~ C(cylinders)", data).report()))
+    assert "cylinders 0 3 4 50%" in text
+
+
+def test_the_summary_says_when_collinearity_comes_with_the_form_of_the_model():
+    assert "Some overlap is usual" in words(sr.fit("dist ~ speed + speed^2", "cars").report())
+    assert "Some overlap is usual" not in words(sr.fit("heat ~ .", "cement").report())
+
+
+def test_a_fan_that_breusch_pagan_misses_is_not_left_as_a_contradiction():
+    x = np.linspace(-1, 1, 200)
+    bow_tie = sr.fit("y ~ x", {"x": x, "y": x + x * np.sin(np.arange(200) * 2)})
+    assert bow_tie.breusch_pagan().p > 0.05
+    assert "can miss a fan" in words(bow_tie.conditions())
