@@ -73,10 +73,22 @@ def wrap(typed: str, room: int) -> list[str]:
 
 
 def _pieces(word: str, room: int) -> list[str]:
-    """A word that no line can hold loses its colour, and breaks at its ties or else anywhere."""
+    """A word that no line can hold loses its colour, and breaks at ties or colons, or anywhere."""
     if width(word) <= room:
         return [word]
-    return [piece for part in CODE.sub("", word).split(TIE) for piece in chop_cells(part, room)]
+    parts = CODE.sub("", word).split(TIE)
+    return [piece for part in parts for piece in _broken(part, room)]
+
+
+def _broken(word: str, room: int) -> list[str]:
+    """Each piece ends at the last colon that fits, so that an interaction's names stay whole."""
+    pieces: list[str] = []
+    for part in re.findall("[^:]+:?|:", word):
+        if pieces and width(pieces[-1] + part) <= room:
+            pieces[-1] += part
+        else:
+            pieces += chop_cells(part, room)
+    return pieces
 
 
 def hang(label: str, typed: str, room: int) -> list[str]:

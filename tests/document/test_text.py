@@ -136,3 +136,9 @@ def test_a_paragraph_that_opens_strongly_starts_a_new_group():
 
 def test_a_figure_that_only_illustrates_is_left_out():
     assert text_of(Figure(bytes, "A line.", only_illustrates=True), Paragraph("One.")) == "One."
+
+
+def test_an_interaction_wraps_between_its_names():
+    table = Table(["term", "b"], [["Horsepower:OriginUSA:Van", "1.234567890123456789"]])
+    lines = text_of(table, width=40).splitlines()
+    assert [line.split()[0] for line in lines[-2:]] == ["Horsepower:", "OriginUSA:Van"]
