@@ -88,7 +88,7 @@ class Cases:
         if column.kind == "category":
             raise InputError(
                 f"{name} holds categories ({listed(column.levels)}), but numbers are needed here. "
-                f'To make a 0/1 column of it, write I({name} == "{column.levels[0]}").'
+                f'To make a 0/1 column of it, write I({name} == "{column.levels[-1]}").'
             )
         return column.values
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -97,7 +97,16 @@ def _without(sample: Sample, reasons: _Reasons) -> Sample:
         f"{left_out.sum():,} of {counted(len(rows), 'row')} left out ({_account(reasons, rows)})."
     )
     dropped = tuple(rows[left_out].tolist())
+    if lost := list(_lost_levels(sample.cases, left_out)):
+        note += f" That is every row with {listed(lost)}, so the fit says nothing of such cases."
     return replace(sample.take(~left_out), dropped_rows=dropped, notes=(*sample.notes, note))
+
+
+def _lost_levels(cases: Cases, left_out: Mask) -> Iterator[str]:
+    for name, column in cases.inputs.items():
+        if column.levels:
+            codes = np.setdiff1d(column.values[left_out], column.values[~left_out])
+            yield from (f"{name} = {column.levels[int(code)]}" for code in codes[~np.isnan(codes)])
 
 
 def _account(reasons: _Reasons, rows: NDArray[np.int64]) -> str:

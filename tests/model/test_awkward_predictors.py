@@ -65,3 +65,15 @@ def test_partial_sums_of_squares_with_dependent_columns_match_refits(seed):
         later = [other for other in design.terms if set(other.split(":")) > set(term.split(":"))]
         expected = refit([*later, term]) - refit(later)
         assert_allclose(table.loc[term, ["df", "ss"]], expected, rtol=1e-7, atol=1e-6)
+
+
+def test_a_level_that_loses_all_its_rows_is_named():
+    kinds = ["car", "car", "car", "bus", "bus", "van", "van", None]
+    data = {"y": [1, 3, 2, 5, 4, 7, 8, 9], "kind": kinds, "boot": [1, 2, None, 4, 6, None, None, 3]}
+    assert "That is every row with kind = van, so" in sr.fit("y ~ kind + boot", data).notes[0]
+    assert "every row" not in sr.fit("y ~ kind", data).notes[0]
+
+
+def test_the_level_offered_as_1_is_the_one_that_logistic_regression_takes():
+    with pytest.raises(InputError, match='y == "Yes"'):
+        sr.fit("y ~ x", {"x": [1, 2, 3], "y": ["No", "Yes", "No"]})
