@@ -54,6 +54,7 @@ class Question:
             method=self.method,
             alternative=self.alternative,
             has_null=self.null != 0,
+            has_level=self.level != Question.level,
             own_multiplier=self.alternative != "two-sided" or self.alpha + self.level != 1,
         )
 

@@ -16,6 +16,7 @@ class Setting:
     method: str = "deviations"
     alternative: str = "two-sided"
     has_null: bool = False  #: slopes are tested against some value other than 0
+    has_level: bool = False  #: intervals are at some level other than 95%
     own_multiplier: bool = False  #: intervals cannot use the test's critical value
     j: int | None = None  #: the coefficient at hand, in a per-coefficient formula
 

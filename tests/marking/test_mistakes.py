@@ -90,6 +90,7 @@ OF_A_LINE = {
     "f-is-t": ("f", t),
     "ci-uses-z": ("b1_lower", b1 - 1.96 * se),
     "ci-one-tail": ("b1_upper", b1 + stats.t.isf(0.05, df) * se),
+    "ci-ends-swapped": ("b1_lower", b1 + star * se),
     "ci-no-multiplier": ("b1_lower", b1 - se),
     "ci-uses-observed-t": ("b1_lower", 2 * b1),
     "pi-is-ci": ("prediction_upper", new + star * s * np.sqrt(h0)),
@@ -116,6 +117,7 @@ m, NEW = c0 + c1 * AT, {"at": {"x": AT}}
 #: The formula, the options, the quantity and the wrong value.
 OF_OTHER_MODELS = {
     "t-ignores-null": ("y ~ x", {"null": -1}, "t", t),
+    "ci-usual-level": ("y ~ x", {"level": 0.99}, "b1_lower", b1 - star * se),
     "p-wrong-tail": ("y ~ x", {"alternative": "greater"}, "p", stats.t.cdf(t, df)),
     "p-two-tails": ("y ~ x", {"alternative": "less"}, "p", 2 * stats.t.cdf(t, df)),
     "marginal-for-partial": ("y ~ x + z + w", {}, "b1", b1),
@@ -173,6 +175,23 @@ def test_a_mistake_that_needs_a_context_is_named(id):
     sheet = Sheet(graph_for(Setting(k=3)), GIVEN | {"k": 3, "mse": 4}, exact=True)
     target = Target(tree, mistakes=() if context is None else in_context(id, **context))
     assert_named(Marker(sheet, {"part": target}).mark({"part": value})["part"], id)
+
+
+@pytest.mark.parametrize(
+    ("name", "middle", "error"),
+    [("b1", b1, se), ("mean", new, s * np.sqrt(h0)), ("prediction", new, s * np.sqrt(1 + h0))],
+)
+def test_both_swapped_ends_are_named(name, middle, error):
+    ends = {f"{name}_lower": middle + star * error, f"{name}_upper": middle - star * error}
+    checked = sr.fit("y ~ x", DATA).check(**{end: f"{v:.4g}" for end, v in ends.items()}, **NEW)
+    for end in ends:
+        assert_named(checked[end], "ci-ends-swapped")
+
+
+def test_the_usual_level_is_named_beside_a_one_sided_test():
+    options = {"level": 0.99, "alternative": "less"}
+    checked = sr.fit("y ~ x", DATA).check(b1_lower=f"{b1 - star * se:.4g}", **options)
+    assert_named(checked["b1_lower"], "ci-usual-level")
 
 
 def test_rounding_the_slope_early_is_named_but_is_a_right_method():

@@ -1,5 +1,7 @@
 """Mistakes in confidence intervals and prediction intervals."""
 
+from fractions import Fraction
+
 from stepreg.algebra.functions import Value, sqrt, t_cutoff
 from stepreg.formulas.setting import Setting
 from stepreg.marking.calculator import NORMAL_DF
@@ -40,6 +42,53 @@ def ci_one_tail(alpha: Value, df_residual: Value) -> Value:
 @also("ci-one-tail", "t_star")
 def multiplier_one_tail(level: Value, df_residual: Value) -> Value:
     return t_cutoff(1 - level, df_residual)
+
+
+@mistake(
+    "t_critical",
+    "95% out of habit",
+    "use the 95% level",
+    "That is the default in software. Which level does the question ask for?",
+    when=lambda setting: setting.has_level and not setting.own_multiplier,
+)
+@also("ci-usual-level", "t_star", when=lambda setting: setting.has_level)
+def ci_usual_level(df_residual: Value) -> Value:
+    return t_cutoff(Fraction(25, 1000), df_residual)
+
+
+@mistake(
+    "bj_lower",
+    "Ends of an interval swapped",
+    "swap the ends of the interval",
+    "The lower end is the one further left on the number line.",
+)
+def ci_ends_swapped(bj: Value, bj_margin: Value) -> Value:
+    return bj + bj_margin
+
+
+@also("ci-ends-swapped", "bj_upper")
+def lower_for_upper(bj: Value, bj_margin: Value) -> Value:
+    return bj - bj_margin
+
+
+@also("ci-ends-swapped", "mean_lower")
+def mean_upper_for_lower(prediction: Value, mean_margin: Value) -> Value:
+    return prediction + mean_margin
+
+
+@also("ci-ends-swapped", "mean_upper")
+def mean_lower_for_upper(prediction: Value, mean_margin: Value) -> Value:
+    return prediction - mean_margin
+
+
+@also("ci-ends-swapped", "prediction_lower")
+def prediction_upper_for_lower(prediction: Value, prediction_margin: Value) -> Value:
+    return prediction + prediction_margin
+
+
+@also("ci-ends-swapped", "prediction_upper")
+def prediction_lower_for_upper(prediction: Value, prediction_margin: Value) -> Value:
+    return prediction - prediction_margin
 
 
 @mistake(
