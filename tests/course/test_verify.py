@@ -90,3 +90,22 @@ def test_the_part_with_the_long_choice_is_the_one_named(tmp_path):
 def test_a_few_seeds_do_not_vouch_for_the_choices(tmp_path, run):
     path = write(tmp_path, COIN, "## Q\n- [x] Heads\n- [ ] Tails\n  why: No.")
     assert "It takes 100 seeds" in run("exercises", "verify", path, "--seeds", 5)[1]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "## The slope is {{ b1 }}. Find the intercept.\nnumber: b0",
+        "## Q\nsentence: It [[a]] by {{ fixed(b1, 2) }}.\n"
+        "gap: a\n- [x] rises\n- [ ] falls\n  why: No.",
+        "## Q\n- [x] It rises by {{ b1 }}\n- [ ] It falls by {{ b1 }}\n  why: No.",
+    ],
+)
+def test_a_later_part_that_prints_an_earlier_key_is_found(tmp_path, later):
+    found = messages(tmp_path, MARKS, "## Q\nnumber: b1\n" + later, 3)
+    assert "own.md:11: This part gives away the answer to (a)." in found
+
+
+def test_output_to_read_and_a_digit_in_passing_give_nothing_away(tmp_path):
+    body = "{{ equation() }}\n## Q\nnumber: b1\n## R\nnumber: df_residual\n## Row 4?\nnumber: y[4]"
+    assert messages(tmp_path, MARKS, body, 3) == ""

@@ -8,14 +8,18 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import combinations
 
+from stepreg.course.asking import with_blanks
 from stepreg.course.authoring.exercise import Exercise
 from stepreg.course.authoring.guessing import Guesses
+from stepreg.course.content import words
 from stepreg.course.form import form_html
 from stepreg.course.language.code import Code
 from stepreg.course.markers import Markers
-from stepreg.course.variant import Field, Variant
+from stepreg.course.variant import Field, Part, Variant
 from stepreg.errors import InputError
+from stepreg.marking import Precision
 
 #: Fewer seeds cannot show that something always happens.
 LEAST_SEEDS = 3
@@ -36,7 +40,7 @@ class Findings:
 def verify(exercise: Exercise, seeds: Iterable[int | str], written: int = 10) -> Findings:
     """Solutions and forms are slow to make, so only the first `written` seeds have theirs made."""
     found = Findings()
-    clashes: dict[str, set[bool]] = defaultdict(set)
+    clashes: dict[str, list[bool]] = defaultdict(list)
     for number, seed in enumerate(map(str, seeds)):
         try:
             start = time.process_time()
@@ -45,15 +49,15 @@ def verify(exercise: Exercise, seeds: Iterable[int | str], written: int = 10) ->
             variant = Variant.from_json(variant.to_json())
             for fault in _faults(exercise, variant, is_written=number < written):
                 found.faults.setdefault(fault, seed)
-            for fault, is_clash in _clashes(exercise, variant):
-                clashes[fault].add(is_clash)
+            for fault, is_clash in (*_clashes(exercise, variant), *_giveaways(exercise, variant)):
+                clashes[fault].append(is_clash)
             found.guesses.add(variant)
         except InputError as error:
             is_placed = str(error).startswith(str(exercise.path))
             found.faults.setdefault(str(error) if is_placed else f"{exercise.path}: {error}", seed)
             break
-    if len(found.seconds) >= LEAST_SEEDS:
-        found.faults |= {fault: "" for fault, seen in clashes.items() if seen == {True}}
+    always = (fault for fault, seen in clashes.items() if len(seen) >= LEAST_SEEDS and all(seen))
+    found.faults |= dict.fromkeys(always, "")
     for line, complaint in found.guesses.complaints():
         found.faults[str(_place(exercise, line).fault(complaint))] = ""
     return found
@@ -112,3 +116,26 @@ def _clashes(exercise: Exercise, variant: Variant) -> Iterator[tuple[str, bool]]
             )
             place = _place(exercise, variant.key.lines[name[0]])
             yield str(place.fault(complaint)), wrong in near
+
+
+def _giveaways(exercise: Exercise, variant: Variant) -> Iterator[tuple[str, bool]]:
+    """For each number asked for and each later part: a complaint, and whether it holds this time.
+
+    The story may print an answer, as output to be read. Single digits turn up everywhere.
+    """
+    for asking, later in combinations(variant.question.parts, 2):
+        for each in asking.fields:
+            key = variant.key.fields[each.id]
+            if key.target and (size := abs(key.target.value)) not in range(10):
+                reach = Precision(key.figures, key.decimals).unit(size) / 2
+                is_printed = any(abs(number - size) <= reach for number in _numbers_in(later))
+                asked = f"({asking.id})" + f", blank {each.id[1:]}" * (len(asking.fields) > 1)
+                complaint = f"This part gives away the answer to {asked}. Refer to it in words."
+                place = _place(exercise, variant.key.lines[later.id])
+                yield str(place.fault(complaint)), is_printed
+
+
+def _numbers_in(part: Part) -> list[float]:
+    choices = [block for each in part.fields for option in each.options for block in option]
+    text = words([*part.prompt, *with_blanks(part), *choices])
+    return [float(digits) for digits in re.findall(r"\d+(?:\.\d+)?", text.replace(",", ""))]
