@@ -36,6 +36,7 @@ SLOPE = "## Slope\nnumber: b1"
         (MARKS, "## Q\nnumbr: b1", 10, "Did you mean 'number'"),
         (MARKS, "## Q\nNo answer.", 9, "exactly one answer"),
         (MARKS, "## Q\n- [x] Yes\n- [ ] No", 11, "needs feedback"),
+        (MARKS, "## Q\n- [ ] No\n- [x] Yes\n" + SLOPE + "\nwrong: r", 10, "need one: 14"),
         (MARKS, "## Q\n- [x] Yes\n- [x] No", 10, "2 of the 2 choices are right"),
         (MARKS, "## Q\n- [x] A\n- [ ] B\n  why: C\n  mistake: slope-casual", 13, "slope-causal"),
         (MARKS, "## Q\n- [x > 1] A\n  why: B\n- [x] C", 10, r"any\(…\) or all"),

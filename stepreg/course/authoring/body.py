@@ -47,6 +47,10 @@ class PartSource:
     table: list[Code] = field(default_factory=list)
 
     @property
+    def choices(self) -> list[OptionSource]:
+        return [option for options in self.gaps.values() for option in options]
+
+    @property
     def kind(self) -> str:
         kinds = [kind for kind in KINDS if kind in self.settings]
         kinds += ["table"] * bool(self.table) + ["choice"] * ("" in self.gaps)
@@ -66,7 +70,9 @@ def read_body(body: Code) -> tuple[Code, list[PartSource]]:
     story = body.piece(body.text[: starts[0]])
     templates.check(story)
     spans = zip(starts, [*starts[1:], len(body.text)], strict=True)
-    return story, [_part(body.piece(body.text[start + 3 : end], start)) for start, end in spans]
+    parts = [_part(body.piece(body.text[start + 3 : end], start)) for start, end in spans]
+    _check_feedback([option for part in parts for option in (*part.choices, *part.wrongs)])
+    return story, parts
 
 
 def _part(section: Code) -> PartSource:
@@ -147,11 +153,12 @@ def _set(settings: dict[str, Code], name: str, value: Code) -> None:
 
 
 def _check(part: PartSource) -> None:
-    options = [option for options in part.gaps.values() for option in options]
+    options = part.choices
     if len(options) > MAX_OPTIONS:
         raise part.prompt.fault(f"A part may have at most {MAX_OPTIONS} choices.")
-    for option in (*options, *part.wrongs):
-        _check_option(option)
+    for condition in filter(None, (option.condition for option in options)):
+        with condition.blamed():
+            parse(condition.text)
     for settings in (part.settings, *(option.settings for option in (*options, *part.wrongs))):
         for name in settings.keys() & _TEMPLATES:
             templates.check(settings[name])
@@ -162,13 +169,13 @@ def _check(part: PartSource) -> None:
     _check_gaps(part)
 
 
-def _check_option(option: OptionSource) -> None:
-    if option.condition:
-        with option.condition.blamed():
-            parse(option.condition.text)
-    if "why" not in option.settings and not (option.condition and option.condition.text == "true"):
-        raise option.text.fault(
+def _check_feedback(options: list[OptionSource]) -> None:
+    wrongs = [each for each in options if not (each.condition and each.condition.text == "true")]
+    if bare := [each.text for each in wrongs if "why" not in each.settings]:
+        lines = ", ".join(str(text.line) for text in bare[1:])
+        raise bare[0].fault(
             "This can be a wrong answer, so it needs feedback: add an indented 'why:' line."
+            + f" Other lines that need one: {lines}." * bool(lines)
         )
 
 
