@@ -181,3 +181,8 @@ def test_a_download_keeps_back_columns_that_the_model_does_not_use(tmp_path):
     front = MARKS.replace("model:", "  is_odd_one: x == 4\nmodel:")
     variant = draw(tmp_path, front, "{{ download() }}\n\n## Slope?\nnumber: b1")
     assert variant.question.csv.splitlines()[0] == "x,y"
+
+
+def test_blanks_with_no_row_name_are_called_after_their_columns(tmp_path):
+    variant = draw(tmp_path, MARKS, "## Q\n| Slope | Intercept |\n|---|---|\n| [[b1]] | [[b0]] |")
+    assert [field.label for field in variant.question.fields] == ["Slope", "Intercept"]

@@ -130,7 +130,7 @@ def _labels(table: dict[str, Any]) -> list[str]:
         return ", ".join(filter(None, texts))
 
     return [
-        words(row[0], heading if len(row) > 2 else []) or "Answer"
+        words(row[0], heading if len(row) > 2 else []) or words(heading) or "Answer"
         for row in table["rows"]
         for heading, cell in zip(table["header"], row, strict=True)
         for _ in filter(field_of, cell)
