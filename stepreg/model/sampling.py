@@ -18,7 +18,7 @@ from stepreg.model.design import Sample, Weights
 from stepreg.model.inputs import Cases, Floats, Input, Mask, any_of, is_several
 from stepreg.model.terms import Specification, expression_in
 from stepreg.model.variables import is_factor, unwrapped
-from stepreg.phrases import counted, listed, rows_text
+from stepreg.phrases import counted, joined, listed, rows_text
 from stepreg.syntax.formula import name_of
 
 #: For each reason to leave rows out, the rows that it applies to.
@@ -98,7 +98,7 @@ def _without(sample: Sample, reasons: _Reasons) -> Sample:
     )
     dropped = tuple(rows[left_out].tolist())
     if lost := list(_lost_levels(sample.cases, left_out)):
-        note += f" That is every row with {listed(lost)}, so the fit says nothing of such cases."
+        note += f" No row is left for {joined(lost)}, so the fit says nothing of such cases."
     return replace(sample.take(~left_out), dropped_rows=dropped, notes=(*sample.notes, note))
 
 

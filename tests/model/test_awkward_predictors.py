@@ -70,8 +70,8 @@ def test_partial_sums_of_squares_with_dependent_columns_match_refits(seed):
 def test_a_level_that_loses_all_its_rows_is_named():
     kinds = ["car", "car", "car", "bus", "bus", "van", "van", None]
     data = {"y": [1, 3, 2, 5, 4, 7, 8, 9], "kind": kinds, "boot": [1, 2, None, 4, 6, None, None, 3]}
-    assert "That is every row with kind = van, so" in sr.fit("y ~ kind + boot", data).notes[0]
-    assert "every row" not in sr.fit("y ~ kind", data).notes[0]
+    assert "No row is left for kind = van, so" in sr.fit("y ~ kind + boot", data).notes[0]
+    assert "No row is left" not in sr.fit("y ~ kind", data).notes[0]
 
 
 def test_the_level_offered_as_1_is_the_one_that_logistic_regression_takes():
