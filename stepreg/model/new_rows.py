@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from stepreg import data
 from stepreg.algebra.real import Real
 from stepreg.algebra.tree import Expr
+from stepreg.data.cells import read_number
 from stepreg.errors import InputError, did_you_mean
 from stepreg.model.coding import column_values
 from stepreg.model.design import Design, as_matrix
@@ -20,6 +21,7 @@ from stepreg.model.inputs import Floats, Mask, any_of, is_several
 from stepreg.model.new_cases import as_table, cases_in, column_for
 from stepreg.model.typed import TypedCases
 from stepreg.phrases import listed, rows_text
+from stepreg.syntax.numerals import tidied
 
 if TYPE_CHECKING:
     from stepreg.model.model import Model
@@ -127,7 +129,18 @@ class Point:
 def _one_row(values: Mapping[str, Any], design: Design) -> data.Table:
     if any(map(is_several, values.values())):
         raise InputError("at gives each predictor one value. For several, use predict.")
-    return as_table(values, list(design.sample.cases.inputs))
+    inputs = design.sample.cases.inputs
+    table = as_table(values, list(inputs))
+    for name in table.names:
+        if name in inputs and inputs[name].kind == "number":
+            _check_comma(table.text(name)[0])
+    return table
+
+
+def _check_comma(typed: str) -> None:
+    """A table's advice on 1,500, to name its decimal mark, is of no use for one typed value."""
+    if (number := read_number(typed)) and number.ambiguous:
+        tidied(typed)
 
 
 def _check_names(design: Design, table: data.Table) -> None:

@@ -37,6 +37,7 @@ def test_a_point_is_read_exactly_and_transformed_like_the_data():
         ({}, "needs a value for x, g"),
         ({"xx": 1, "g": "a"}, "no predictor 'xx'. Did you mean 'x'"),
         ({"x": "many", "g": "a"}, "x must be a number, not 'many'"),
+        ({"x": "1,500", "g": "a"}, "mean 1500 or 1.500. Type"),
         ({"x": "", "g": "a"}, "Give x a value"),
         ({"x": [1, 2], "g": "a"}, "one value"),
         ({"x": 0, "g": "a"}, r"log\(x\) is undefined"),
