@@ -2,12 +2,11 @@ import re
 from pathlib import Path
 
 import pytest
-from exercise_files import MARKS, draw, write
+from exercise_files import MARKS, SAMPLE, draw, write
 
 from stepreg.course.bank import find
 from stepreg.errors import InputError
 
-SAMPLE = Path(__file__).parent / "formats" / "exercise-1.md"
 SLOPE = "## Slope\nnumber: b1"
 
 

@@ -5,13 +5,10 @@ import re
 
 import numpy as np
 import pytest
+from fitting import prose
 
 import stepreg as sr
 from stepreg.analysis.validation import held_out
-
-
-def words(document):
-    return " ".join(str(document).split())
 
 
 def test_the_report_on_the_stars_has_seven_steps_and_points_at_the_giants(run, tmp_path):
@@ -79,7 +76,7 @@ def test_labels_dates_and_codes_stay_in_the_model_with_a_formula_that_mends_it()
 
 
 def test_intervals_are_carried_back_from_a_logarithm_as_medians():
-    text = words(sr.fit("log(brain) ~ log(body)", "mammals").report())
+    text = prose(sr.fit("log(brain) ~ log(body)", "mammals").report())
     assert "for the median brain, not the mean" in text
 
 
@@ -121,7 +118,7 @@ def awkward_table():
 )
 def test_awkward_models_get_a_report_that_says_what_is_odd(formula, expected):
     report = sr.fit(formula, awkward_table()).report(order=True)
-    assert expected in words(report)
+    assert expected in prose(report)
     assert not re.search(r"\b(nan|inf)\b", str(report))
     assert json.loads(report.to_json())["n"] == 40
 
@@ -134,17 +131,17 @@ def test_a_column_that_counts_the_rows_is_queried_only_if_a_dot_brought_it_in():
 @pytest.mark.parametrize("last", ["8", "rotary"])
 def test_a_factor_is_explored_as_the_category_that_the_model_takes_it_for(last):
     data = {"y": np.sin(np.arange(20)), "cylinders": ["4", "4", "6", last] * 5}
-    assert "its share" in (text := words(sr.fit("y ~ C(cylinders)", data).report()))
+    assert "its share" in (text := prose(sr.fit("y ~ C(cylinders)", data).report()))
     assert "cylinders 0 3 4 50%" in text
 
 
 def test_the_summary_says_when_collinearity_comes_with_the_form_of_the_model():
-    assert "Some overlap is usual" in words(sr.fit("dist ~ speed + speed^2", "cars").report())
-    assert "Some overlap is usual" not in words(sr.fit("heat ~ .", "cement").report())
+    assert "Some overlap is usual" in prose(sr.fit("dist ~ speed + speed^2", "cars").report())
+    assert "Some overlap is usual" not in prose(sr.fit("heat ~ .", "cement").report())
 
 
 def test_a_fan_that_breusch_pagan_misses_is_not_left_as_a_contradiction():
     x = np.linspace(-1, 1, 200)
     bow_tie = sr.fit("y ~ x", {"x": x, "y": x + x * np.sin(np.arange(200) * 2)})
     assert bow_tie.breusch_pagan().p > 0.05
-    assert "can miss a fan" in words(bow_tie.conditions())
+    assert "can miss a fan" in prose(bow_tie.conditions())

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from fitting import from_r
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
-from selection_cases import awkward_table, from_r
+from selection_cases import awkward_table
 
 import stepreg as sr
 

@@ -3,12 +3,12 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+from fitting import from_r
 from numpy.testing import assert_allclose
 from selection_cases import (
     AWKWARD_FORMULAS,
     awkward_table,
     fit_of,
-    from_r,
     having,
     king_county,
     king_county_example,
