@@ -27,7 +27,7 @@ def main(seeds=200):
             commonest = max(counts, key=counts.get, default=None)
             wins += sum(each.wording == commonest for each in draws)
             tried += draws
-    scores = {habit: score_of(habit, tried) for habit in ("first", "longest")}
+    scores = {habit: score_of(habit, tried) for habit in ("first", "longest", "shortest")}
     print("| Always picking | Wins | Chance | Draws |\n| --- | ---: | ---: | ---: |")
     for habit, score in (scores | {"commonest": Score(wins, tried)}).items():
         count = len(score.draws)

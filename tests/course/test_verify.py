@@ -109,3 +109,8 @@ def test_a_later_part_that_prints_an_earlier_key_is_found(tmp_path, later):
 def test_output_to_read_and_a_digit_in_passing_give_nothing_away(tmp_path):
     body = "{{ equation() }}\n## Q\nnumber: b1\n## R\nnumber: df_residual\n## Row 4?\nnumber: y[4]"
     assert messages(tmp_path, MARKS, body, 3) == ""
+
+
+def test_a_right_choice_that_is_always_the_shortest_is_found(tmp_path):
+    body = '## Q\n- [x] {{ "Heads" if heads else "Tails" }}\n- [ ] On its edge\n  why: No.'
+    assert "the shortest choice wins 100%" in messages(tmp_path, COIN, body)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from scipy.special import betainc
@@ -21,6 +21,7 @@ SEEDS_FOR_GUESSING = 100
 _CURES = {
     "first": "Let the choices be shuffled, or the right one move.",
     "longest": "Lengthen a wrong choice, or move the right one's reasons to 'explain:'.",
+    "shortest": "Shorten a wrong choice, or make the right one as full as the others.",
 }
 
 
@@ -119,15 +120,16 @@ def _choice(variant: Variant, part: Part) -> Asked:
         wording=" / ".join(_wording(field, answer) for field, answer in answers),
         wins={
             "first": float(all(answer == "1" for _, answer in answers)),
-            "longest": math.prod(_longest_wins(field, answer) for field, answer in answers),
+            "longest": math.prod(_wins_by_length(max, *each) for each in answers),
+            "shortest": math.prod(_wins_by_length(min, *each) for each in answers),
         },
     )
 
 
-def _longest_wins(field: Field, answer: str) -> float:
+def _wins_by_length(best: Callable[[list[int]], int], field: Field, answer: str) -> float:
     lengths = [len(words(option)) for option in field.options]
-    longest = [str(place) for place, length in enumerate(lengths, 1) if length == max(lengths)]
-    return (answer in longest) / len(longest)
+    picked = [str(place) for place, length in enumerate(lengths, 1) if length == best(lengths)]
+    return (answer in picked) / len(picked)
 
 
 def _wording(field: Field, answer: str) -> str:
