@@ -36,7 +36,11 @@ def durbin_watson(residuals: Residuals, times: Array) -> DurbinWatson:
     d = differences / residuals.sse
     tails = _exact_tails if len(e) < EXACT_BELOW else _normal_tails
     areas = tails(d, basis) if residuals.df > 1 else (math.nan, math.nan)
-    return DurbinWatson(differences, d, float(e[1:] @ e[:-1]) / residuals.sse, *areas)
+    return DurbinWatson(differences, d, neighbour_correlation(e), *areas)
+
+
+def neighbour_correlation(residuals: Array) -> float:
+    return float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
 
 
 def _normal_tails(d: float, basis: Array) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from stepreg.algebra.distributions import f_cutoff
-from stepreg.analysis.residuals import Array, is_perfect
+from stepreg.analysis.residuals import Array
 from stepreg.errors import InputError, did_you_mean
 from stepreg.formulas import Setting, Sheet, graph_for
 
@@ -41,7 +41,7 @@ def row_sheet(model: Model) -> Sheet:
         "n": model.n,
         "k": model.k,
         "df_residual": model.df_residual,
-        "s": math.nan if is_perfect(model) else solution.s,
+        "s": math.nan if solution.is_perfect else solution.s,
         "observed": design.y,
         "fitted": solution.fitted,
         "residual": solution.residuals,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -83,17 +82,11 @@ def orthonormal(columns: Array) -> Array:
     return directions[:, lengths > NEGLIGIBLE]
 
 
-def is_perfect(model: Model) -> bool:
-    """Whether the residuals are 0, or no more than the rounding of floats."""
-    largest = np.abs(model.design.root_weights * model.design.y).max()
-    return model.numeric.error_length <= 2e-15 * math.sqrt(model.n) * largest
-
-
 def why_no_scatter(model: Model) -> str:
     """Why the residuals can say nothing about the errors; empty if they can."""
     if model.df_residual == 0:
         return "There are as many coefficients as rows, so the fit passes through every point."
-    if is_perfect(model):
+    if model.numeric.is_perfect:
         return "The fit is perfect: every residual is 0."
     if not 1e-100 < model.numeric.error_length < 1e100:
         return "The residuals are too large or too small to square: change the response's units."

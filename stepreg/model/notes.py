@@ -111,7 +111,7 @@ def _on_residuals(solution: Solution) -> Iterator[str]:
             "The fit is perfect: every residual is 0, so s and the standard errors are 0, "
             "and t, F and p are undefined (a division by 0)."
         )
-    elif solution.error_length < 1e-13 * solution.scales[-1]:
+    elif solution.is_perfect:
         yield (
             "The fit is perfect but for rounding in the last digits of the data, so the standard "
             "errors, t, F and p measure only that rounding."

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from stepreg.data.column import LARGEST_SAFE_WHOLE
 from stepreg.model.design import Design
 from stepreg.model.exact import ExactSolution
 from stepreg.model.inputs import Floats
@@ -64,6 +65,15 @@ class Solution(ABC):
     def s(self) -> float:
         df = self.design.n - self.design.p
         return self.error_length / math.sqrt(df) if df else math.nan
+
+    @cached_property
+    def is_perfect(self) -> bool:
+        """Whether the residuals are no more than the rounding of y. Whole numbers have none."""
+        design = self.design
+        largest = np.abs(design.root_weights * design.y).max()
+        rounding = 2e-15 * math.sqrt(design.n) * largest
+        is_whole = np.abs(design.y).max() <= LARGEST_SAFE_WHOLE and not np.any(design.y % 1)
+        return bool(self.error_length <= max(1e-13 * self.scales[-1], rounding * (not is_whole)))
 
     @cached_property
     def standard_errors(self) -> Floats:

@@ -57,6 +57,11 @@ def _unusual(unusual: Unusual) -> Iterator[str]:
     if alone := [row for row in unusual.influential if row not in unusual.group]:
         verb = "is" if len(alone) == 1 else "are each"
         yield f"{capitalised(rows_text(alone))} {verb} influential (step 5)."
+    steering = {*unusual.group, *unusual.influential}
+    if far := [row for row in unusual.beyond_chance if row not in steering]:
+        verb = "lies" if len(far) == 1 else "lie"
+        named = capitalised(rows_text(far, 5))
+        yield f"{named} {verb} too far from the fit for a normal error (step 5)."
     if pinned := unusual.leverage_one:
         yield f"The fit is forced through {rows_text(pinned)}, with leverage 1 (step 5)."
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from stepreg.algebra.distributions import t_tail
+from stepreg.algebra.distributions import t_cutoff, t_tail
 from stepreg.analysis import influence
 from stepreg.analysis.masking import joint_cooks_d, pulling_group
 from stepreg.analysis.residuals import Array, Residuals, why_no_scatter
@@ -51,6 +51,14 @@ class Unusual(Result):
         self.leverage_one = self._rows(model.numeric.leverages == 1)
         self._group = self._find_group()
         self.group = self._rows(self._group)
+
+    @property
+    def beyond_chance(self) -> tuple[int, ...]:
+        """The outliers that normal errors would give in under 5% of data sets (Bonferroni)."""
+        model = self._model
+        limit = t_cutoff(0.025 / model.n, model.df_residual - 1)
+        sizes = np.abs(influence.measures(model)["studentized"])
+        return self._rows(self._flags["studentized"] & (sizes > limit))
 
     def _rows(self, mask: Array) -> tuple[int, ...]:
         return tuple(self._model.design.rows[mask].tolist())

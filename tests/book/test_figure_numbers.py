@@ -14,9 +14,10 @@ from book import BOOK, packages
 pytestmark = pytest.mark.external
 
 SCRIPT = """
-import { fit, influence } from "./statistics.js";
+import { fit, influence, meanAndSd } from "./statistics.js";
 const points = JSON.parse(process.argv[1]);
-console.log(JSON.stringify([fit(points), points.map((each) => influence(fit(points), each))]));
+const rows = points.map((each) => influence(fit(points), each));
+console.log(JSON.stringify([fit(points), rows, meanAndSd(points.map(([x]) => x))]));
 """
 
 
@@ -29,8 +30,9 @@ def test_the_scripts_pass_eslint():
 def test_the_statistics_are_the_packages(n):
     points = np.random.default_rng(n).uniform(-5, 20, size=(n, 2))
     command = ["node", "--input-type=module", "--eval", SCRIPT, json.dumps(points.tolist())]
-    line, rows = json.loads(subprocess.check_output(command, cwd=BOOK / "static" / "figures"))
+    line, rows, x = json.loads(subprocess.check_output(command, cwd=BOOK / "static" / "figures"))
     fit = sr.fit(x=points[:, 0], y=points[:, 1])
+    assert x == approx({"mean": fit.mean_x, "sd": fit.sd_x}, rel=1e-9)
     for name in ("b0", "b1", "r", "sxx", "sse"):
         assert line[name] == approx(fit.value(name), rel=1e-9)
     for ours, theirs in {

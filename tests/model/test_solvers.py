@@ -218,3 +218,10 @@ def test_other_models_cannot_be_compared(formula, weights, message):
     data = simulated(4) | {"gappy": [None, *range(23)]}
     with pytest.raises(InputError, match=message):
         nested(model_of("y ~ a", data), model_of(formula, data, weights))
+
+
+def test_rounding_in_a_large_response_is_a_perfect_fit_but_whole_numbers_have_none():
+    x = np.arange(1, 7)
+    assert "but for rounding" in model_of("y ~ x", {"x": x, "y": 1e6 + x / 7}).notes[0]
+    clock = model_of("y ~ x", {"x": x, "y": 1.7e15 + np.array([2, 4, 5, 4, 7, 9])})
+    assert not clock.numeric.is_perfect and not clock.notes

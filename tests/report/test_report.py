@@ -145,3 +145,12 @@ def test_a_fan_that_breusch_pagan_misses_is_not_left_as_a_contradiction():
     bow_tie = sr.fit("y ~ x", {"x": x, "y": x + x * np.sin(np.arange(200) * 2)})
     assert bow_tie.breusch_pagan().p > 0.05
     assert "can miss a fan" in prose(bow_tie.conditions())
+
+
+def test_the_summary_names_a_gross_outlier_even_if_it_moves_nothing():
+    x = np.arange(1, 62)
+    y = x + np.sin(3 * x)
+    assert "too far from the fit" not in prose(sr.fit(x=x, y=y).report())
+    fit = sr.fit(x=x, y=y + 5 * (x == 31))
+    assert fit.unusual().influential == ()
+    assert "Row 31 lies too far from the fit" in prose(fit.report())

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from stepreg.analysis.residuals import is_perfect
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
 from stepreg.plots.fitted import fit_words, residual_words
@@ -42,7 +41,7 @@ def plots(model: Model) -> list[dict[str, Any]]:
     x, y, residuals = view.x, model.design.y, model.numeric.residuals
     if not np.abs([x, y, residuals]).max() < LARGEST:
         return []
-    if is_perfect(model):
+    if model.numeric.is_perfect:
         residuals = np.zeros(model.n)  # A perfect fit leaves only the noise of floats.
     groups = [np.flatnonzero(rows)[::every] for rows in view.groups.values()]
     lines = [view.line(rows) for rows in view.groups.values()]

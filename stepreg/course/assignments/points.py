@@ -4,17 +4,19 @@ import math
 import unicodedata
 
 from stepreg.algebra.decimals import round_to
+from stepreg.errors import InputError
+from stepreg.syntax.numerals import tidied
 
 
 def number_in(cell: str) -> float:
     """A score or a maximum, with either decimal mark. NaN if it is no number.
 
-    >>> number_in("20,00"), number_in("(read only)")
-    (20.0, nan)
+    >>> number_in("20,00"), number_in("1,000.00"), number_in("(read only)")
+    (20.0, 1000.0, nan)
     """
     try:
-        return float(unicodedata.normalize("NFKC", cell).replace(",", "."))
-    except ValueError:
+        return float(tidied(unicodedata.normalize("NFKC", cell)))
+    except (ValueError, InputError):
         return math.nan
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from stepreg.algebra.distributions import normal_scores
 from stepreg.analysis.departures import l_moment_ratios
+from stepreg.analysis.durbin_watson import neighbour_correlation
 from stepreg.analysis.influence import measures
 from stepreg.model import Model
 from stepreg.model.inputs import Floats
@@ -120,4 +121,4 @@ class Look:
 
     @cached_property
     def neighbours(self) -> float:
-        return float(self.residuals[1:] @ self.residuals[:-1] / np.sum(self.residuals**2))
+        return neighbour_correlation(self.residuals)
