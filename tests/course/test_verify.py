@@ -49,6 +49,18 @@ def test_as_many_right_choices_as_are_shown_pass(tmp_path):
     assert messages(tmp_path, COIN, "## Q\nkeep: 3\n" + rights + wrongs, 200) == ""
 
 
+def test_the_gap_to_blame_is_named_and_the_cure_works(tmp_path):
+    body = (
+        "## Q\nsentence: It is [[side]], [[how]].\n"
+        "gap: side\n- [heads] heads\n  why: No.\n- [not heads] tails\n  why: No.\n"
+        "gap: how\n- [x] today\n- [ ] never\n  why: No.\n"
+    )
+    found = messages(tmp_path, COIN, body, 100)
+    assert "('today') is right 100% of the time, against 50%" in found
+    assert "write 2 right ones and add 'keep: 2'" in found
+    assert messages(tmp_path, COIN, body + "- [x] again\nkeep: 2", 100) == ""
+
+
 def test_a_right_choice_that_is_always_second_is_found(tmp_path):
     body = '## Q\nshuffle: no\n- [ ] Edges\n  why: No.\n- [x] {{ "Heads" if heads else "Tails" }}'
     assert "Choice 2 is right 100%" in messages(tmp_path, COIN, body)

@@ -33,6 +33,7 @@ class Asked:
     place: str  #: of the right choice in the list
     wording: str  #: of the right choice: what a student could pass on to a friend
     wins: dict[str, float]  #: of each habit in `_CURES`. A tie is settled at random
+    gaps: Sequence[Asked] = ()  #: of a sentence with several: each gap on its own
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Guesses:
             if part.kind == "point":
                 self.parts[variant.key.lines[part.id]].append(_point(variant, part))
             elif part.fields[0].options:
-                self.parts[variant.key.lines[part.id]].append(_choice(variant, part))
+                self.parts[variant.key.lines[part.id]].append(_choice(variant, part.fields))
 
     def complaints(self) -> Iterator[tuple[int, str]]:
         """Each habit that pays, with the line of the part that is most to blame."""
@@ -93,17 +94,22 @@ def score_of(habit: str, draws: Sequence[Asked]) -> Score:
 
 
 def _commonest(draws: Sequence[Asked]) -> str | None:
-    rivals = max(1 / each.chance for each in draws)
-    ((wording, wins),) = Counter(each.wording for each in draws).most_common(1)
-    if (score := Score(wins, draws, rivals)).beats_chance:
-        return (
-            f"The same choice ('{wording[:60]}') is right {score}. Let the right choice follow "
-            "from what is drawn, or write as many right choices as 'keep:' shows."
-        )
-    ((place, wins),) = Counter(each.place for each in draws).most_common(1)
-    if (score := Score(wins, draws, rivals)).beats_chance:
-        return f"Choice {place} is right {score}. {_CURES['first']}"
-    return None
+    if _best(draws, "wording")[1].beats_chance:
+        gaps = zip(*(each.gaps or [each] for each in draws), strict=False)
+        wording, score = max((_best(gap, "wording") for gap in gaps), key=lambda best: best[1].lead)
+        cure = "Let the right one follow from what is drawn"
+        if draws[0].wins:  # a point has no choices to keep
+            shown = round(1 / score.chance)
+            cure += f", or write {shown} right ones and add 'keep: {shown}' to show one of them"
+        return f"The same choice ('{wording[:60]}') is right {score}. {cure}."
+    place, score = _best(draws, "place")
+    return f"Choice {place} is right {score}. {_CURES['first']}" if score.beats_chance else None
+
+
+def _best(draws: Sequence[Asked], trait: str) -> tuple[str, Score]:
+    """The wording or the place that is right most often, and how it does."""
+    ((commonest, wins),) = Counter(getattr(each, trait) for each in draws).most_common(1)
+    return commonest, Score(wins, draws, rivals=max(1 / each.chance for each in draws))
 
 
 def _point(variant: Variant, part: Part) -> Asked:
@@ -111,11 +117,11 @@ def _point(variant: Variant, part: Part) -> Asked:
     return Asked(1 / len(part.layout["plot"]["x"]), row, f"row {row}", {})
 
 
-def _choice(variant: Variant, part: Part) -> Asked:
+def _choice(variant: Variant, fields: Sequence[Field]) -> Asked:
     """Where several may be right, chance is still taken as that of one choice in the list."""
-    answers = [(field, variant.key.fields[field.id].answer) for field in part.fields]
+    answers = [(field, variant.key.fields[field.id].answer) for field in fields]
     return Asked(
-        chance=math.prod(1 / len(field.options) for field in part.fields),
+        chance=math.prod(1 / len(field.options) for field in fields),
         place=" / ".join(answer for _, answer in answers),
         wording=" / ".join(_wording(field, answer) for field, answer in answers),
         wins={
@@ -123,6 +129,7 @@ def _choice(variant: Variant, part: Part) -> Asked:
             "longest": math.prod(_wins_by_length(max, *each) for each in answers),
             "shortest": math.prod(_wins_by_length(min, *each) for each in answers),
         },
+        gaps=[_choice(variant, [field]) for field in fields if len(fields) > 1],
     )
 
 
