@@ -36,7 +36,7 @@ def _all_as_floats(data: Any) -> NDArray[Any] | None:
         return _transposed(np.asarray(data))
     if not _is(data, "pandas", "DataFrame"):
         return None
-    kinds = {dtype.kind if isinstance(dtype, np.dtype) else "" for dtype in set(data.dtypes.values)}
+    kinds = {dtype.kind if isinstance(dtype, np.dtype) else "" for dtype in data.dtypes.values}
     if not kinds <= set("fiu"):
         return None
     lines = np.ascontiguousarray(data.to_numpy(float, copy=True).T)

@@ -15,7 +15,7 @@ from stepreg.algebra.decimals import number_text
 from stepreg.algebra.functions import FUNCTIONS
 from stepreg.algebra.tree import Apply, Expr, Number, Symbol
 from stepreg.errors import InputError, did_you_mean
-from stepreg.phrases import listed, rows_text
+from stepreg.phrases import listed, rows_text, some
 from stepreg.syntax.formula import CONDITIONS, LOGARITHMS, name_of
 from stepreg.syntax.grammar import Text
 
@@ -87,8 +87,8 @@ class Cases:
         column = self.inputs[name]
         if column.kind == "category":
             raise InputError(
-                f"{name} holds categories ({listed(column.levels)}), but numbers are needed here. "
-                f'To make a 0/1 column of it, write I({name} == "{column.levels[-1]}").'
+                f"{name} holds categories ({some(column.levels)}), but numbers are needed here. "
+                f'To make a 0/1 column of it, write I({name} == "{column.levels[-1][:80]}").'
             )
         return column.values
 

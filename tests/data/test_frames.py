@@ -109,3 +109,8 @@ def test_a_long_table_stored_by_rows_is_copied_whole(wrap):
     rows[:] = 0
     for j, name in enumerate(table.names):
         assert_array_equal(table.column(name).values, np.arange(j, 75_000, 3))
+
+
+def test_categories_that_pandas_cannot_hash_are_still_read():
+    frame = pd.DataFrame({"x": [(), 2, 3], "y": [2, 4, 5]}).astype({"x": "category"})
+    assert_array_equal(read_table(frame).column("y").values, [2, 4, 5])

@@ -85,6 +85,7 @@ OF_A_LINE = {
     "f-no-df": ("f", ssr / sse),
     "f-inverted": ("f", mse / ssr),
     "criterion-no-constant": ("aic", n * np.log(sse / n) + 4),
+    "criterion-with-constant": ("step_aic", n * np.log(2 * np.pi * sse / n) + n + 6),
     "criterion-no-intercept": ("aic", n * np.log(sse / n) + 2),
     "criterion-log-ten": ("step_bic", n * np.log10(sse / n) + 2 * np.log10(n)),
     "f-is-t": ("f", t),

@@ -1,6 +1,7 @@
 """Mistakes in the analysis of variance and in R²."""
 
 from stepreg.algebra.functions import Value, log, log10, total
+from stepreg.formulas import criteria
 from stepreg.formulas.setting import ordinary, two_predictors, with_intercept
 from stepreg.marking.mistakes.declaring import also, mistake
 
@@ -190,6 +191,21 @@ def criterion_no_constant(step_aic: Value) -> Value:
 @also("criterion-no-constant", "bic")
 def bic_no_constant(step_bic: Value) -> Value:
     return step_bic
+
+
+@mistake(
+    "step_aic",
+    "AIC or BIC with its constant",
+    "add the constant of the likelihood",
+    "That is the form of R's AIC() and BIC(). It is called aic or bic here.",
+)
+def criterion_with_constant(step_aic: Value, likelihood_constant: Value) -> Value:
+    return criteria.aic(step_aic, likelihood_constant)
+
+
+@also("criterion-with-constant", "step_bic")
+def bic_with_constant(step_bic: Value, likelihood_constant: Value, n: Value) -> Value:
+    return criteria.bic(step_bic, likelihood_constant, n)
 
 
 @mistake(
