@@ -4,8 +4,8 @@ Run it with one thread: `OMP_NUM_THREADS=1 python benchmarks/selection.py`. R is
 the PATH, with the package leaps. Each time is the least of several runs, in CPU time. Every run in
 Python starts from a new fit, made outside the timing, so that nothing is reused between runs.
 leaps cannot start from a fit, so it starts from the design matrix. statsmodels has no selection:
-its time is that of the usual loop of refits. Its fit forms the pseudoinverse, which is most of the
-work of leave-one-out, so that is also timed together with the fit.
+its time is that of the usual loop of refits. Both Python fits do much of the work of
+leave-one-out in advance, so that is also timed together with the fit.
 """
 
 import shutil
@@ -20,7 +20,7 @@ import statsmodels.api as sm
 
 import stepreg as sr
 
-RUNS = 7
+RUNS = 25
 TASKS = (
     "Leave-one-out error",
     "The same, with the fit",
@@ -47,11 +47,11 @@ def king_county():
     )
 
 
-def simulated(useful):
+def simulated(useful, rows=3002):
     """So many of the 17 predictors matter, all equally."""
     random = np.random.default_rng(1)
-    x = pd.DataFrame(random.normal(size=(3002, 17))).add_prefix("x")
-    return x.assign(y=x.iloc[:, :useful].sum(axis=1) + random.normal(size=3002))
+    x = pd.DataFrame(random.normal(size=(rows, 17))).add_prefix("x")
+    return x.assign(y=x.iloc[:, :useful].sum(axis=1) + random.normal(size=rows))
 
 
 def milliseconds(make_fit, work, runs=RUNS):
@@ -109,6 +109,7 @@ def main():
     print("| Data | Work | stepreg (ms) | statsmodels | R | Fastest peer / stepreg |")
     print("| --- | --- | --- | --- | --- | --- |")
     sets = {"King County": king_county(), "5 useful": simulated(5), "17 useful": simulated(17)}
+    sets["30,000 rows"] = simulated(5, rows=30_000)
     for name, data in sets.items():
         times = zip(TASKS, with_stepreg(data), with_statsmodels(data), with_r(data), strict=True)
         for task, ours, *peers in times:

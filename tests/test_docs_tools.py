@@ -40,7 +40,7 @@ BENCHMARKS = {
     "guessing": "b.main(2)",
     "proofs": "b.NAMES = ['slope']; del b.CLAIMS[1:]; b.main()",
     "scaling": "b.SIZES = (100, 100); b.RUNS = 1; b.main([])",
-    "selection": "b.simulated = lambda n, make=b.simulated: make(n)[:100]; b.main()",
+    "selection": "b.simulated = lambda n, rows=0, make=b.simulated: make(n, 100); b.main()",
     "visible": "b.SETS = 20; b.main()",
 }
 

@@ -52,8 +52,7 @@ class Errors:
     @cached_property
     def known(self) -> Errors:
         """The rows that could be predicted. Every figure below is about these."""
-        missing = np.isnan(self.errors)
-        return self.at(~missing) if missing.any() else self
+        return self.at(~np.isnan(self.errors)) if math.isnan(self.press) else self
 
     @property
     def n(self) -> int:

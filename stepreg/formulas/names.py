@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from stepreg.errors import InputError, did_you_mean
 from stepreg.formulas.graph import Graph, graph_for
@@ -110,6 +111,11 @@ def askable(graph: Graph) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=64)
+def _by_bare_name(setting: Setting) -> dict[str, str]:
+    return {_bare(name): name for name in askable(graph_for(setting))}
+
+
 def resolve(typed: str, graph: Graph) -> str:
     """The graph's name for a quantity, or an InputError that asks which one was meant.
 
@@ -122,8 +128,7 @@ def resolve(typed: str, graph: Graph) -> str:
     if not typed.startswith("S_") and typed.lower() in TWO_SENSES:
         senses = TWO_SENSES[typed.lower()]
         raise InputError(f"Books use '{typed}' in two senses. Do you mean {senses}?")
-    names = {_bare(name): name for name in askable(graph)}
-    name = names.get(_bare(typed)) or _BY_SPELLING.get(_bare(typed), "")
+    name = _by_bare_name(graph.setting).get(_bare(typed)) or _BY_SPELLING.get(_bare(typed), "")
     if name in OF_THE_SLOPE and graph.setting.k > 1 and "1" not in _bare(typed):
         raise InputError(
             f"There are {graph.setting.k} slopes, so '{typed}' could be any of them. "

@@ -186,3 +186,16 @@ def test_a_download_keeps_back_columns_that_the_model_does_not_use(tmp_path):
 def test_blanks_with_no_row_name_are_called_after_their_columns(tmp_path):
     variant = draw(tmp_path, MARKS, "## Q\n| Slope | Intercept |\n|---|---|\n| [[b1]] | [[b0]] |")
     assert [field.label for field in variant.question.fields] == ["Slope", "Intercept"]
+
+
+def test_a_fit_is_tested_on_the_data_of_another(tmp_path):
+    other = "fits:\n  fresh:\n    data: {y: [3, 3, 3, 6, 6, 6]}"
+    variant = draw(tmp_path, MARKS + other, "## Q\nnumber: rmse_on(fresh)")
+    misses = np.repeat([3, 6], 3) - (13 / 15 + 43 / 35 * np.arange(1, 7))
+    assert variant.key.fields["a"].target.value == pytest.approx(np.sqrt(np.mean(misses**2)))
+
+
+def test_picks_that_are_seldom_accepted_still_give_every_student_a_variant(tmp_path):
+    front = "let:\n  side: pick(1, 2, 3, 4, 5, 6, 7, 8)\nrequire: [side == 8]"
+    exercise = find(write(tmp_path, front, "## Q\nnumber: side"))
+    assert {exercise.draw(seed).key.fields["a"].target.value for seed in range(12)} == {8}

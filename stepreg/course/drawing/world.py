@@ -21,6 +21,8 @@ from stepreg.errors import InputError, did_you_mean
 
 #: What is picked stays the same for this many attempts, so that rejection favours no pick.
 PATIENCE = 40
+#: From this attempt on it is picked anew each time, so that a run of bad picks cannot fail a draw.
+HURRY = 5 * PATIENCE
 MAX_FITS = 20
 #: Words that stand for themselves, with no quotation marks.
 WORDS: dict[str, Any] = {
@@ -35,7 +37,8 @@ _SHARED = ("model", "weights", "labels")
 class World(Scope):
     def __init__(self, exercise: Exercise, seed: str, attempt: int) -> None:
         self.exercise, front = exercise, exercise.front
-        self._picks = (exercise.name, seed, "picks", attempt // PATIENCE)
+        round_of_picks = attempt // PATIENCE if attempt < HURRY else attempt
+        self._picks = (exercise.name, seed, "picks", round_of_picks)
         self.chance = Numbers(generator(exercise.name, seed, attempt), generator(*self._picks))
         self.case, self.lets = _case(exercise, seed), front.entries("let")
         self.displays: Content = []
