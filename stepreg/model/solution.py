@@ -70,10 +70,10 @@ class Solution(ABC):
     def is_perfect(self) -> bool:
         """Whether the residuals are no more than the rounding of y. Whole numbers have none."""
         design = self.design
-        largest = np.abs(design.root_weights * design.y).max()
-        rounding = 2e-15 * math.sqrt(design.n) * largest
-        is_whole = np.abs(design.y).max() <= LARGEST_SAFE_WHOLE and not np.any(design.y % 1)
-        return bool(self.error_length <= max(1e-13 * self.scales[-1], rounding * (not is_whole)))
+        if self.error_length <= 1e-13 * self.scales[-1]:
+            return True
+        rounding = 2e-15 * math.sqrt(design.n) * np.abs(design.root_weights * design.y).max()
+        return bool(self.error_length <= rounding) and not _are_whole(design.y)
 
     @cached_property
     def standard_errors(self) -> Floats:
@@ -102,6 +102,10 @@ class Solution(ABC):
     def _basis_blocks(self) -> Iterator[Floats]:
         """Runs of the rows of Q, each with one line for each column."""
         yield self.basis.T
+
+
+def _are_whole(values: Floats) -> bool:
+    return bool(np.abs(values).max() <= LARGEST_SAFE_WHOLE) and not np.any(values % 1)
 
 
 class RoundedSolution(Solution):

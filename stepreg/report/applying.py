@@ -12,11 +12,12 @@ from stepreg.model import Model, prediction
 from stepreg.phrases import joined
 from stepreg.report.conditions import Conditions
 from stepreg.report.phrases import code, say
+from stepreg.syntax.formula import LOGARITHMS
 
 #: The examples are the rows at these quantiles of the fitted values.
 EXAMPLES = (0.1, 0.5, 0.9)
 #: Transformations that keep order, so that medians and intervals can be carried back.
-REVERSIBLE = ("log", "log10", "log2", "sqrt")
+REVERSIBLE = (*LOGARITHMS, "sqrt")
 
 
 def predictions(model: Model, conditions: Conditions) -> Iterator[Block]:

@@ -57,7 +57,7 @@ class Unusual(Result):
         """The outliers that normal errors would give in under 5% of data sets (Bonferroni)."""
         model = self._model
         limit = t_cutoff(0.025 / model.n, model.df_residual - 1)
-        sizes = np.abs(influence.measures(model)["studentized"])
+        sizes = np.abs(influence.row_sheet(model)["studentized"])
         return self._rows(self._flags["studentized"] & (sizes > limit))
 
     def _rows(self, mask: Array) -> tuple[int, ...]:

@@ -3,6 +3,8 @@
 from fractions import Fraction
 
 from stepreg.algebra.functions import Value, sqrt, t_cutoff
+from stepreg.formulas.inference import bj_lower, bj_upper
+from stepreg.formulas.prediction import mean_lower, mean_upper, prediction_lower, prediction_upper
 from stepreg.formulas.setting import Setting
 from stepreg.marking.calculator import NORMAL_DF
 from stepreg.marking.mistakes.declaring import also, mistake
@@ -63,32 +65,14 @@ def ci_usual_level(df_residual: Value) -> Value:
     "The lower end is the one further left on the number line.",
 )
 def ci_ends_swapped(bj: Value, bj_margin: Value) -> Value:
-    return bj + bj_margin
+    return bj_upper(bj, bj_margin)
 
 
-@also("ci-ends-swapped", "bj_upper")
-def lower_for_upper(bj: Value, bj_margin: Value) -> Value:
-    return bj - bj_margin
-
-
-@also("ci-ends-swapped", "mean_lower")
-def mean_upper_for_lower(prediction: Value, mean_margin: Value) -> Value:
-    return prediction + mean_margin
-
-
-@also("ci-ends-swapped", "mean_upper")
-def mean_lower_for_upper(prediction: Value, mean_margin: Value) -> Value:
-    return prediction - mean_margin
-
-
-@also("ci-ends-swapped", "prediction_lower")
-def prediction_upper_for_lower(prediction: Value, prediction_margin: Value) -> Value:
-    return prediction + prediction_margin
-
-
-@also("ci-ends-swapped", "prediction_upper")
-def prediction_lower_for_upper(prediction: Value, prediction_margin: Value) -> Value:
-    return prediction - prediction_margin
+also("ci-ends-swapped", "bj_upper")(bj_lower)
+also("ci-ends-swapped", "mean_lower")(mean_upper)
+also("ci-ends-swapped", "mean_upper")(mean_lower)
+also("ci-ends-swapped", "prediction_lower")(prediction_upper)
+also("ci-ends-swapped", "prediction_upper")(prediction_lower)
 
 
 @mistake(
